@@ -1,0 +1,78 @@
+local check = require("check")
+local logs = require("logs")
+local project = require("project")
+local terminal = require("terminal")
+
+return {
+  {
+    "a failed build opens as one screen",
+    function()
+      logs.write("build.log", logs.failed())
+      local nvim = terminal.nvim({ "build.log" })
+      local rows = vim.split(nvim:shows("▸"), "\n")
+      assert(rows[1]:find("^ Failed: .*%(line 103%).*%]e"), rows[1])
+      check.lacks(nvim:shows(logs.ERROR), "part50")
+      nvim:press("]e")
+      nvim:shows("103,")
+      nvim:press("K")
+      nvim:shows("Fix")
+    end,
+  },
+  {
+    "colour codes are hidden and their colours shown, also in a fold that is opened",
+    function()
+      local lines = vim.tbl_map(function(line)
+        return "\27[32m" .. line .. "\27[0m"
+      end, logs.progress(1, 200))
+      logs.write("build.log", logs.join(lines, "\27[38;2;255;136;0mamber\27[0m light"))
+      local nvim = terminal.nvim({ "--cmd", "set termguicolors", "build.log" })
+      nvim:shows("▸")
+      nvim:shows("amber light")
+      nvim:hides("[32m")
+      check.shows(function()
+        return nvim:tmux("capture-pane", "-p", "-e")
+      end, "38;2;255;136;0mamber")
+      nvim:press("zR", "100G")
+      nvim:shows("part100.c.o")
+      nvim:hides("[32m")
+    end,
+  },
+  {
+    "a running build updates the screen without a key",
+    function()
+      logs.write("build.log", logs.progress(1, 100))
+      local nvim = terminal.nvim({ "build.log" })
+      nvim:shows("▸")
+      logs.append("build.log", logs.failure())
+      nvim:shows("Failed: ")
+      nvim:shows(logs.ERROR)
+      logs.write("build.log", { "a new beginning" })
+      nvim:shows("a new beginning")
+      nvim:hides("Failed: ")
+    end,
+  },
+  {
+    "a log is read from a pipe",
+    function()
+      logs.write("output", logs.failed())
+      local script = [[cat output | "$0" --clean --cmd "set rtp^=$1" -c "Buildlog start" -]]
+      terminal.open({ "sh", "-c", script, vim.v.progpath, project.plugin }):shows("(line 103)")
+    end,
+  },
+  {
+    "the manual's steps for plain Neovim work",
+    function()
+      vim.fn.mkdir("buildlog-lsp/editors", "p")
+      assert(vim.uv.fs_symlink(project.plugin, "buildlog-lsp/editors/nvim"))
+      vim.env.XDG_DATA_HOME = vim.fs.abspath("data")
+      local steps = project.snippet("neovim.md", "Plain Neovim", "sh")
+      local result = vim.system({ "sh", "-ec", steps }, { cwd = "buildlog-lsp" }):wait()
+      assert(result.code == 0, result.stderr)
+      logs.write("build.log", logs.failed())
+      local nvim = terminal.open({ vim.v.progpath, "-n", "build.log" })
+      nvim:shows("(line 103)")
+      nvim:enter(":help buildlog")
+      nvim:shows("buildlog.txt")
+    end,
+  },
+}
