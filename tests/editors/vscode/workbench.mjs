@@ -1,0 +1,169 @@
+// What a user does in VS Code and sees there. Lines are 1-based.
+import assert from "node:assert/strict";
+import path from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+
+const PATIENCE_MS = Number(process.env.BUILDLOG_TEST_PATIENCE_MS ?? 90_000);
+const EDITOR = ".editor-group-container.active .editor-instance .monaco-editor";
+
+/** Repeats `check` until it stops throwing, and returns its result. */
+export async function until(check, patience = PATIENCE_MS) {
+  const deadline = Date.now() + patience;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await pause(100);
+    }
+  }
+}
+
+/** Runs in the page. */
+function readRows(selector) {
+  const editor = document.querySelector(selector);
+  const byTop = (rows) => new Map([...(editor?.querySelectorAll(rows) ?? [])].map((row) => [row.offsetTop, row]));
+  const margins = byTop(".margin-view-overlays > div");
+  const overlays = byTop(".view-overlays > div");
+  const plain = (text) => text.replaceAll("\u00a0", " ");
+  const rows = [...byTop(".view-lines > .view-line")].sort(([a], [b]) => a - b);
+  return rows.map(([top, row]) => {
+    const spans = [...row.querySelectorAll(":scope > span > span")].filter((span) => span.offsetWidth > 0);
+    const added = spans.flatMap((span) => ["::before", "::after"].map((part) => getComputedStyle(span, part).content));
+    const underline = overlays.get(top)?.querySelector(".squiggly-error")?.getBoundingClientRect();
+    const { y, height } = row.getBoundingClientRect();
+    return {
+      line: Number(margins.get(top)?.querySelector(".line-numbers")?.textContent),
+      text: plain(spans.map((span) => span.textContent).join("")),
+      spans: spans.map((span) => {
+        const { x, width } = span.getBoundingClientRect();
+        return { text: plain(span.textContent), color: getComputedStyle(span).color, x, width };
+      }),
+      label: plain(added.find((content) => /^"\u00a0/.test(content))?.slice(2, -2) ?? ""),
+      folded: Boolean(margins.get(top)?.querySelector("[class*=folding][class*=collapsed]")),
+      underline: underline && { x: underline.x, width: underline.width },
+      cursor: editor.querySelector(".cursors-layer .cursor")?.offsetTop === top,
+      y: y + height / 2,
+    };
+  });
+}
+
+export class Workbench {
+  constructor(page, folder) {
+    this.page = page;
+    this.folder = folder;
+    this.editor = page.locator(EDITOR).first();
+    page.setDefaultTimeout(PATIENCE_MS);
+  }
+
+  /** The rows of the active editor that are on screen. */
+  rows() {
+    return this.page.evaluate(readRows, EDITOR);
+  }
+
+  /** Waits for a row on screen that passes `test`. */
+  row(test, patience) {
+    return until(async () => {
+      const rows = await this.rows();
+      const screen = rows.map(({ line, text, label }) => `${line} ${text.slice(0, 120)} ${label}`).join("\n");
+      return rows.find(test) ?? assert.fail(`no row with ${test} in\n${screen}`);
+    }, patience);
+  }
+
+  /** Waits until the elements that `selector` finds hold text that matches, and returns it. */
+  sees(selector, pattern) {
+    return until(async () => {
+      const text = (await this.page.locator(selector).filter({ visible: true }).allInnerTexts()).join("\n");
+      assert.match(text.replaceAll("\u00a0", " "), pattern);
+      return text;
+    });
+  }
+
+  verdict(pattern) {
+    return this.sees('.statusbar-item[id$=".verdict"]', pattern);
+  }
+
+  notification(pattern) {
+    return this.sees(".notification-list-item-message", pattern);
+  }
+
+  activeTab(pattern) {
+    return this.sees(".editor-group-container.active .tab.active .label-name", pattern);
+  }
+
+  cursorAt(line) {
+    return this.sees('[id="status.editor.selection"]', new RegExp(`Ln ${line},`));
+  }
+
+  clipboard(pattern) {
+    return until(async () => {
+      const text = await this.page.evaluate(() => navigator.clipboard.readText());
+      assert.match(text, pattern);
+      return text;
+    });
+  }
+
+  /** Chooses from the list that is open. */
+  async pick(label) {
+    const entries = this.page.locator(".quick-input-list .monaco-list-row:visible");
+    await entries
+      .filter({ has: this.page.getByText(label, { exact: true }) })
+      .first()
+      .click({ timeout: 5000 });
+  }
+
+  /** A list does not refresh as commands and files arrive, so this asks again until the entry is there. */
+  async #search(query, label) {
+    await until(async () => {
+      await this.page.keyboard.press("F1");
+      const input = this.page.locator(".quick-input-box input");
+      await input.fill(query, { timeout: 5000 });
+      await this.page.locator(".quick-input-list").getByText(label, { exact: true }).first().waitFor({ timeout: 5000 });
+      await this.pick(label);
+    });
+  }
+
+  command(title) {
+    return this.#search(`>${title}`, title);
+  }
+
+  async open(name) {
+    await this.#search(path.resolve(this.folder, name), path.basename(name));
+    await this.activeTab(new RegExp(path.basename(name).replace(/[^\w ]/g, "\\$&")));
+  }
+
+  async goToLine(line) {
+    await this.page.keyboard.press("Control+g");
+    await this.page.locator(".quick-input-box input").fill(`:${line}`);
+    await this.sees(".quick-input-list", new RegExp(`line ${line}`));
+    await this.page.keyboard.press("Enter");
+    await this.cursorAt(line);
+  }
+
+  /** Rests the mouse on the underline of the row that passes `test`, until the hover matches. */
+  hover(test, pattern) {
+    return until(async () => {
+      const { underline, y } = await this.row((row) => row.underline && test(row));
+      const x = underline.x + Math.min(underline.width / 2, 100);
+      await this.page.mouse.move(0, 0);
+      await this.page.mouse.move(x, y);
+      await this.page.mouse.move(x + 2, y);
+      const hover = this.editor.locator(".monaco-hover").filter({ visible: true });
+      await until(async () => assert.match((await hover.allInnerTexts()).join("\n"), pattern), 5000);
+      return hover;
+    });
+  }
+
+  async closeAll() {
+    await this.page.keyboard.press("Escape");
+    await this.page.mouse.move(0, 0);
+    const tabs = this.page.locator(".tabs-container .tab");
+    for (let count = await tabs.count(); count > 0; count--) {
+      await this.command("View: Revert and Close Editor");
+      await until(async () => assert.ok((await tabs.count()) < count));
+    }
+    if ((await this.page.locator(".notification-toast").count()) > 0) {
+      await this.command("Notifications: Clear All Notifications");
+    }
+  }
+}
