@@ -1,0 +1,163 @@
+//! A rule's regular expression, checked when it is read and compiled when it is first needed.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::trigger::Trigger;
+
+const FRAGMENTS: [(&str, &str); 2] = [
+    ("{{q}}", r#"(?:['"`]|(?u:[‘’“”„«»]))"#),
+    ("{{location}}", r"(?P<path>(?:[A-Za-z]:)?[^\s:]+):(?P<line>\d+)(?::(?P<column>\d+))?"),
+];
+
+/// Bounds the time that a user's pattern can take on each byte.
+const COMPILED_SIZE_LIMIT: usize = 1 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    source: String,
+    pub trigger: Trigger,
+    /// `^` and `$` match at each line of a message.
+    pub multi_line: bool,
+    regex: OnceLock<Result<Box<Regex>, String>>,
+}
+
+impl Pattern {
+    pub fn new(source: &str) -> Result<Self, String> {
+        // Unicode classes take ten times as long to compile, so only patterns that need them get them.
+        let mut parser = regex_syntax::ParserBuilder::new().utf8(false).unicode(!source.is_ascii()).build();
+        let hir = parser.parse(&expand(source)).map_err(|error| match error {
+            regex_syntax::Error::Parse(error) => format!("bad pattern: {}", error.kind()),
+            regex_syntax::Error::Translate(error) => format!("bad pattern: {}", error.kind()),
+            other => format!("bad pattern: {other}"),
+        })?;
+        Ok(Self::from_parts(source.to_owned(), Trigger::of(&hir)))
+    }
+
+    fn from_parts(source: String, trigger: Trigger) -> Self {
+        Self { source, trigger, multi_line: false, regex: OnceLock::new() }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.source
+    }
+
+    pub fn compile(&self) -> Result<&Regex, &str> {
+        let compiled = self.regex.get_or_init(|| {
+            let mut builder = RegexBuilder::new(&expand(&self.source));
+            builder.unicode(!self.source.is_ascii()).multi_line(self.multi_line).size_limit(COMPILED_SIZE_LIMIT);
+            builder.build().map(Box::new).map_err(|error| format!("bad pattern: {error}"))
+        });
+        compiled.as_deref().map_err(String::as_str)
+    }
+
+    pub fn is_match(&self, text: &[u8]) -> bool {
+        let may_match = self.multi_line || text.first().is_none_or(|byte| self.trigger.first_bytes.contains(*byte));
+        may_match && self.compile().is_ok_and(|regex| regex.is_match(text))
+    }
+
+    /// The named captures of the first match.
+    pub fn captures(&self, text: &[u8]) -> Option<Captures> {
+        self.all_captures(text).next()
+    }
+
+    /// The named captures of each match.
+    pub fn all_captures(&self, text: &[u8]) -> impl Iterator<Item = Captures> {
+        self.compile().into_iter().flat_map(move |regex| {
+            regex.captures_iter(text).map(|found| {
+                let named = regex.capture_names().zip(found.iter()).filter_map(|(name, value)| {
+                    Some((name?.to_owned(), String::from_utf8_lossy(value?.as_bytes()).into_owned()))
+                });
+                Captures(named.filter(|(_, value)| !value.is_empty()).collect())
+            })
+        })
+    }
+
+    /// Whether the pattern has a capture of this name. It does not compile the pattern.
+    pub fn names(&self, capture: &str) -> bool {
+        let located = ["path", "line", "column"].contains(&capture) && self.source.contains("{{location}}");
+        located
+            || self
+                .source
+                .split('<')
+                .skip(1)
+                .any(|rest| rest.strip_prefix(capture).is_some_and(|rest| rest.starts_with('>')))
+    }
+}
+
+fn expand(source: &str) -> String {
+    FRAGMENTS.iter().fold(source.to_owned(), |text, (name, fragment)| text.replace(name, fragment))
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.source)
+    }
+}
+
+/// Named values taken from a log. A later value hides an earlier one of its name.
+#[derive(Clone, Debug, Default)]
+pub struct Captures(Vec<(String, String)>);
+
+impl Captures {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().rev().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn parse<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
+        self.get(name)?.trim().parse().ok()
+    }
+
+    pub fn add(&mut self, later: Option<Self>) {
+        self.0.extend(later.unwrap_or_default().0);
+    }
+}
+
+// In TOML a pattern is its source. The compiled-in form carries the trigger too.
+
+impl Serialize for Pattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.source, &self.trigger).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Pattern {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            Self::new(&String::deserialize(deserializer)?).map_err(de::Error::custom)
+        } else {
+            Deserialize::deserialize(deserializer).map(|(source, trigger)| Self::from_parts(source, trigger))
+        }
+    }
+}
+
+/// Reads a list, or one string as a list of one.
+pub fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    struct OneOrMany<T>(std::marker::PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrMany<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str("a string or a list of strings")
+        }
+
+        fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
+            T::deserialize(de::value::StrDeserializer::new(text)).map(|one| vec![one])
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Vec<T>, A::Error> {
+            Vec::deserialize(de::value::SeqAccessDeserializer::new(list))
+        }
+    }
+
+    if deserializer.is_human_readable() {
+        deserializer.deserialize_any(OneOrMany(std::marker::PhantomData))
+    } else {
+        Vec::deserialize(deserializer)
+    }
+}

@@ -1,0 +1,189 @@
+//! What happened, in order: which findings the build survived, where it failed, and how it ended.
+
+use rayon::prelude::*;
+
+use crate::catalogue::{Catalogue, Role, Rule};
+use crate::engine::analysis::Outcome;
+use crate::engine::message::Meaning;
+use crate::engine::structure::{Finding, Moment, Structure};
+
+/// A recovery forgives the messages above it, as long as they are no further apart than this.
+const RECOVERY_REACH: u32 = 12;
+/// Parallel jobs finish after an error. More work than this, and no word of failure, means that the build went on.
+const WORK_AFTER_A_FATAL_ERROR: u32 = 12;
+/// A tool's success ends the log if no more than this many lines follow.
+const LINES_AFTER_SUCCESS: u32 = 25;
+/// Refining more messages than this is worth waking other threads.
+const PARALLEL_FINDINGS: usize = 400;
+
+/// A finding with its place in the story.
+pub struct Event<'a> {
+    pub finding: &'a Finding,
+    pub meaning: &'a Meaning,
+    /// The rule that found the message.
+    pub found_by: &'a Rule,
+    /// A step that passed, a job that passed or a retry shows that it did no harm.
+    pub forgiven: bool,
+    pub in_cleanup: bool,
+    /// The outermost failed step that holds it.
+    pub failed_step: Option<usize>,
+    /// The innermost one.
+    pub nearest_failed_step: Option<usize>,
+}
+
+impl Event<'_> {
+    pub fn role(&self) -> Role {
+        self.meaning.role
+    }
+
+    /// Whether it says that something failed.
+    pub fn is_failure(&self) -> bool {
+        let states_failure = |role| role == Role::Consequence;
+        let ends_step = self.role() == Role::Cause && self.found_by.is_boundary();
+        !self.forgiven
+            && (states_failure(self.role())
+                || ends_step
+                || (states_failure(self.found_by.role) && self.role() == Role::Cause))
+    }
+}
+
+pub struct Story<'a> {
+    /// In line order.
+    pub events: Vec<Event<'a>>,
+    /// Each place that says that something failed, in line order.
+    pub failures: Vec<Moment>,
+    pub structure: &'a Structure,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Ancestry {
+    passed: bool,
+    cleanup: bool,
+    outermost_failed: Option<usize>,
+    innermost_failed: Option<usize>,
+}
+
+impl<'a> Story<'a> {
+    pub fn new(catalogue: &'a Catalogue, structure: &'a Structure) -> Self {
+        let findings = &structure.findings.list;
+        let unrefined: Vec<_> = findings.iter().filter(|finding| finding.message.meaning.get().is_none()).collect();
+        if unrefined.len() > PARALLEL_FINDINGS {
+            unrefined.par_iter().for_each(|finding| _ = finding.message.meaning(catalogue));
+        }
+        let ancestries = ancestries(structure);
+        let verdicts = &structure.signals.verdicts;
+        let event = |finding: &'a Finding| {
+            let ancestry = finding.step.map_or_else(Ancestry::default, |step| ancestries[step]);
+            let verdict = verdicts.get(verdicts.partition_point(|(line, _)| *line < finding.last().line));
+            Event {
+                finding,
+                meaning: finding.message.meaning(catalogue),
+                found_by: &catalogue[finding.message.hit.pattern.rule],
+                forgiven: ancestry.passed || verdict.is_some_and(|(_, passed)| *passed),
+                in_cleanup: ancestry.cleanup,
+                failed_step: ancestry.outermost_failed,
+                nearest_failed_step: ancestry.innermost_failed,
+            }
+        };
+        let mut events: Vec<Event> = findings.iter().map(event).filter(|event| event.role() != Role::Noise).collect();
+        forgive_recovered(&mut events, &structure.signals.recoveries);
+        events.sort_by_key(|event| event.finding.at.line);
+
+        let failing = events.iter().filter(|event| event.is_failure()).map(|event| event.finding);
+        let mut failures: Vec<Moment> =
+            failing.flat_map(|finding| finding.repeats.iter().chain([&finding.at])).copied().collect();
+        failures.sort_unstable();
+        Self { events, failures, structure }
+    }
+
+    /// The first word of failure at or after `line`.
+    pub fn next_failure(&self, line: u32) -> Option<Moment> {
+        self.failures.get(self.failures.partition_point(|failure| failure.line < line)).copied()
+    }
+
+    /// Whether a tool reported success after the event, and before any word of failure.
+    pub fn went_on(&self, event: &Event) -> bool {
+        let line = event.finding.last().line;
+        let successes = &self.structure.signals.successes;
+        let success = successes.get(successes.partition_point(|success| success.line < line));
+        success.is_some_and(|success| self.next_failure(line).is_none_or(|failure| success.line < failure.line))
+    }
+
+    /// The outcome, and the line that states it.
+    pub fn outcome(&self) -> (Outcome, Option<u32>) {
+        let Structure { signals, steps, table, .. } = self.structure;
+        let is_cut_off = steps.list.iter().any(|step| step.unfinished);
+        let last_line = (0..table.line_count()).rev().find(|line| !table.is_blank(*line)).unwrap_or(0);
+        let final_success = signals.successes.last().filter(|success| {
+            let is_verdict = signals.verdicts.last().is_some_and(|(line, _)| *line == success.line);
+            let lines_after = last_line.saturating_sub(success.line);
+            !is_cut_off && success.work == signals.work && (is_verdict || lines_after <= LINES_AFTER_SUCCESS)
+        });
+
+        if let Some(failure) = self.failures.last() {
+            // A script that carried on to a good end may have expected the failure. Only a wrapper would know.
+            let is_confirmed = self.events.iter().any(|event| event.is_failure() && event.found_by.is_boundary());
+            let carried_on = final_success
+                .is_some_and(|success| success.work - failure.work.min(success.work) > WORK_AFTER_A_FATAL_ERROR);
+            return if carried_on && !is_confirmed {
+                (Outcome::Unknown, None)
+            } else {
+                (Outcome::Failed, Some(failure.line))
+            };
+        }
+
+        let mut standing = self.events.iter().filter(|event| !event.forgiven && !self.went_on(event));
+        let is_fatal = |event: &Event| match event.role() {
+            Role::Cause => signals.work - event.finding.last().work <= WORK_AFTER_A_FATAL_ERROR,
+            // A crash is the last thing that a program prints.
+            Role::Clue => {
+                event.found_by.priority >= 0
+                    && *event.finding.lines.end() == last_line
+                    && *event.finding.lines.start() < last_line
+                    && event.meaning.severity.is_none()
+            }
+            _ => false,
+        };
+        if !is_cut_off && standing.any(is_fatal) {
+            return (Outcome::Failed, None);
+        }
+        final_success.map_or((Outcome::Unknown, None), |success| (Outcome::Passed, Some(success.line)))
+    }
+}
+
+fn ancestries(structure: &Structure) -> Vec<Ancestry> {
+    let mut ancestries: Vec<Ancestry> = Vec::with_capacity(structure.steps.list.len());
+    for (index, record) in structure.steps.list.iter().enumerate() {
+        let parent = record.step.parent.map_or_else(Ancestry::default, |parent| ancestries[parent]);
+        let failed = (record.step.outcome == Outcome::Failed).then_some(index);
+        ancestries.push(Ancestry {
+            passed: parent.passed || record.step.outcome == Outcome::Passed,
+            cleanup: parent.cleanup || record.cleanup,
+            outermost_failed: parent.outermost_failed.or(failed),
+            innermost_failed: failed.or(parent.innermost_failed),
+        });
+    }
+    ancestries
+}
+
+fn forgive_recovered(events: &mut [Event], recoveries: &[Moment]) {
+    let end = |event: &Event| event.finding.last().line.max(*event.finding.lines.end());
+    events.sort_by_key(|event| std::cmp::Reverse(end(event)));
+    let mut recoveries = recoveries.iter().rev().peekable();
+    // The top of the run of messages that leads down to a recovery, and the work done by that recovery.
+    let mut run: Option<Moment> = None;
+    for event in events {
+        while let Some(recovery) = recoveries.next_if(|recovery| recovery.line >= end(event)) {
+            run = Some(*recovery);
+        }
+        let finding = event.finding;
+        let ends_job = event.found_by.is_final;
+        run = run.filter(|run| {
+            !ends_job && run.line.saturating_sub(end(event)) <= RECOVERY_REACH && run.work <= finding.last().work + 1
+        });
+        if let Some(run) = &mut run {
+            event.forgiven = true;
+            run.line = run.line.min(if finding.count == 1 { *finding.lines.start() } else { finding.last().line });
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! The stored text of a finding, and what it means once the refining rules have seen it.
+
+use std::sync::{Arc, OnceLock};
+
+use super::analysis::{Analysis, Problem, Source};
+use super::scan::Hit;
+use crate::catalogue::{Captures, Catalogue, DEEPEST_REFINEMENT, PatternId, Role, Rule, RuleId, Severity};
+
+const LONGEST_HEADLINE: usize = 300;
+
+/// Parts of paths that are not the user's own code.
+const FOREIGN_PATHS: [&str; 21] = [
+    "/usr/include/",
+    "/usr/lib",
+    "/usr/local/include/",
+    "/usr/local/lib",
+    "/usr/share/",
+    "/include/c++/",
+    "/lib/gcc/",
+    "/lib/clang/",
+    "/lib/python",
+    "-packages/",
+    "node_modules/",
+    "/.cargo/registry/",
+    "/gems/",
+    "/rustc/",
+    "node:internal",
+    "Program Files",
+    "/opt/rocm",
+    "/usr/local/cuda",
+    "/opt/cuda",
+    "/.conan",
+    ".sdk/",
+];
+
+#[derive(Debug)]
+pub struct Message {
+    pub(super) hit: Hit,
+    pub(super) text: String,
+    /// The log's line for each line of `text`. Empty if there is only one.
+    pub(super) lines: Vec<u32>,
+    /// Which lines of `text` the rule matched, and which one is to be underlined.
+    pub(super) head: usize,
+    pub(super) focus: usize,
+    /// The lines above it, without indentation.
+    pub(super) above: String,
+    pub(super) directory: Option<Arc<str>>,
+    /// The rule that last showed the machine's package manager.
+    pub(super) manager: Option<RuleId>,
+    pub(super) meaning: OnceLock<Meaning>,
+    pub(super) source: OnceLock<Option<Box<Source>>>,
+}
+
+/// What the rule that found a message and those that refine it say together.
+#[derive(Debug)]
+pub(super) struct Meaning {
+    refinements: Vec<PatternId>,
+    pub rule: RuleId,
+    pub role: Role,
+    pub severity: Option<Severity>,
+    pub weight: i8,
+    pub follow_on: bool,
+    pub silenced: bool,
+}
+
+impl Message {
+    /// The cleaned lines. The middle of a huge message is left out.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The working directory where the message stands.
+    pub fn directory(&self) -> Option<&str> {
+        self.directory.as_deref()
+    }
+
+    pub fn package_manager<'a>(&self, catalogue: &'a Catalogue) -> Option<&'a str> {
+        catalogue[self.manager?].manager.as_deref()
+    }
+
+    /// The rule that found the message, then those that refine it.
+    pub fn rules<'a>(&'a self, catalogue: &'a Catalogue) -> impl DoubleEndedIterator<Item = &'a Rule> {
+        let refinements = &self.meaning(catalogue).refinements;
+        std::iter::once(&self.hit.pattern).chain(refinements).map(|id| &catalogue[id.rule])
+    }
+
+    pub(super) fn meaning(&self, catalogue: &Catalogue) -> &Meaning {
+        self.meaning.get_or_init(|| {
+            let found_by = &catalogue[self.hit.pattern.rule];
+            let mut meaning = Meaning {
+                refinements: Vec::new(),
+                rule: self.hit.pattern.rule,
+                role: found_by.role,
+                severity: found_by.severity,
+                weight: found_by.weight.unwrap_or(0),
+                follow_on: found_by.follow_on,
+                silenced: found_by.silenced,
+            };
+            let text = self.unindented();
+            let candidates = catalogue.refinement_index().candidates(text.as_bytes());
+            for _ in 0..DEEPEST_REFINEMENT {
+                let next = candidates.iter().find(|id| {
+                    let is_new =
+                        id.rule != self.hit.pattern.rule && meaning.refinements.iter().all(|used| used.rule != id.rule);
+                    is_new && self.may_refine(catalogue, id.rule, &meaning) && self.fits(catalogue, **id, &text)
+                });
+                let Some(next) = next else { break };
+                meaning.refine(*next, &catalogue[next.rule]);
+            }
+            meaning
+        })
+    }
+
+    fn may_refine(&self, catalogue: &Catalogue, rule: RuleId, meaning: &Meaning) -> bool {
+        // Once a rule has said what a message means, only one that names that rule knows better.
+        let is_refined = !catalogue[meaning.rule].within.is_empty();
+        let names_it = || catalogue[rule].within.contains(&catalogue[meaning.rule].id);
+        catalogue.refines(rule, meaning.rule) && (!is_refined || names_it())
+    }
+
+    fn fits(&self, catalogue: &Catalogue, id: PatternId, text: &str) -> bool {
+        let context = &catalogue[id.rule].context;
+        catalogue[id].is_match(text.as_bytes())
+            && context.as_ref().is_none_or(|context| context.is_match([&self.above, text].concat().as_bytes()))
+    }
+
+    fn unindented(&self) -> String {
+        let lines: Vec<&str> = self.text.split('\n').map(str::trim_ascii_start).collect();
+        lines.join("\n")
+    }
+
+    fn line(&self, index: usize) -> &str {
+        self.text.split('\n').nth(index).unwrap_or_default()
+    }
+
+    /// The values that all of the message's rules take from it.
+    pub fn captures(&self, catalogue: &Catalogue) -> Captures {
+        let head = &self.line(self.head).trim_ascii_start().as_bytes()[usize::from(self.hit.tag)..];
+        let mut captures = catalogue[self.hit.pattern].captures(head).unwrap_or_default();
+        if let Some(focus) = catalogue[self.hit.pattern.rule].focus.as_ref().filter(|_| self.focus != self.head) {
+            captures.add(focus.captures(self.line(self.focus).as_bytes()));
+        }
+        let refinements = &self.meaning(catalogue).refinements;
+        let around = self.rules(catalogue).flat_map(|rule| rule.context.as_deref().into_iter().chain(&rule.also));
+        let mut around = around.peekable();
+        if !refinements.is_empty() || around.peek().is_some() {
+            let text = self.unindented();
+            let with_above = [&self.above, text.as_str()].concat();
+            for pattern in around {
+                // The message's own lines say most about it, and then the nearest line above.
+                captures.add(
+                    pattern.captures(text.as_bytes()).or_else(|| pattern.all_captures(with_above.as_bytes()).last()),
+                );
+            }
+            for id in refinements {
+                captures.add(catalogue[*id].captures(text.as_bytes()));
+            }
+        }
+        captures
+    }
+
+    /// The user's own frame if the message has one, else the location that the tool gives.
+    pub(super) fn source(&self, catalogue: &Catalogue) -> Option<&Source> {
+        let find = || {
+            let is_own = |source: &Source| {
+                !source.path.starts_with('<')
+                    && !FOREIGN_PATHS.iter().any(|part| source.path.replace('\\', "/").contains(part))
+            };
+            let stated = located(&self.captures(catalogue));
+            if stated.as_ref().is_some_and(is_own) {
+                return stated;
+            }
+            let mut frames = Vec::new();
+            for rule in self.rules(catalogue).filter(|rule| !rule.source.is_empty()) {
+                let locate = |line: &str| {
+                    let forms = [line.trim_ascii_start(), line];
+                    rule.source
+                        .iter()
+                        .find_map(|pattern| forms.iter().find_map(|line| located(&pattern.captures(line.as_bytes())?)))
+                };
+                frames = self.text.split('\n').filter_map(locate).collect();
+                if rule.innermost_last {
+                    frames.reverse();
+                }
+            }
+            frames.iter().find(|frame| is_own(frame)).cloned().or(stated).or(frames.into_iter().next())
+        };
+        self.source.get_or_init(|| find().map(Box::new)).as_deref()
+    }
+}
+
+fn located(captures: &Captures) -> Option<Source> {
+    let path = captures.get("path")?.to_owned();
+    Some(Source { path, line: captures.parse("line"), column: captures.parse("column") })
+}
+
+impl Meaning {
+    fn refine(&mut self, id: PatternId, rule: &Rule) {
+        self.refinements.push(id);
+        self.rule = id.rule;
+        self.role = match (self.role, rule.declared_role) {
+            // What is only a clue on a line of its own is the reason when a tool fails with it.
+            (Role::Cause | Role::Consequence, Some(Role::Clue)) if rule.standalone => Role::Cause,
+            (role, declared) => declared.unwrap_or(role),
+        };
+        self.severity = rule.severity.or(self.severity);
+        self.weight = rule.weight.unwrap_or(self.weight);
+        self.follow_on |= rule.follow_on;
+        self.silenced |= rule.silenced;
+    }
+}
+
+impl Analysis {
+    /// The problem in one line.
+    pub fn headline(&self, problem: &Problem) -> String {
+        let message = &problem.message;
+        let captures = message.captures(&self.catalogue);
+        let text = captures.get("message").unwrap_or_else(|| message.line(message.focus));
+        let mut headline = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        if let Some((end, _)) = headline.char_indices().nth(LONGEST_HEADLINE) {
+            headline.replace_range(end.., "…");
+        }
+        headline
+    }
+
+    pub fn source(&self, problem: &Problem) -> Option<Source> {
+        problem.message.source(&self.catalogue).cloned()
+    }
+
+    pub fn capture(&self, problem: &Problem, name: &str) -> Option<String> {
+        problem.message.captures(&self.catalogue).get(name).map(str::to_owned)
+    }
+
+    /// The stored lines of the message, each with its line in the log.
+    pub fn excerpt<'a>(&self, problem: &'a Problem) -> Vec<(u32, &'a str)> {
+        let lines = problem.message.lines.iter().copied().chain([problem.line]);
+        lines.zip(problem.message.text.split('\n')).collect()
+    }
+}

@@ -1,0 +1,22 @@
+//! From bytes to an [`Analysis`]. The engine does no I/O, knows no LSP type and cannot fail.
+//!
+//! Data moves one way: [`clean`], `scan`, `structure`, `diagnose`, `fold`. docs/architecture.md has the map.
+
+mod analysis;
+mod analyzer;
+mod baseline;
+pub mod clean;
+mod diagnose;
+mod examples;
+mod fold;
+mod message;
+mod scan;
+mod shape;
+mod structure;
+
+pub use analysis::{Analysis, Column, Gap, Outcome, Problem, Source, Step};
+pub use analyzer::{Analyzer, BLOCK_SIZE, analyze};
+pub use baseline::{Baseline, VersionChange};
+pub use examples::check_examples;
+pub use fold::Fold;
+pub use message::Message;

@@ -1,0 +1,260 @@
+//! The third stage: steps, messages of several lines and repeats, from the records in order.
+//!
+//! It only ever moves forward, so appended text costs in proportion to what was appended.
+
+mod block;
+mod findings;
+mod steps;
+mod surroundings;
+mod table;
+mod timeline;
+mod window;
+
+use std::sync::Arc;
+
+use block::{Block, Fit};
+pub use findings::{Finding, Moment};
+use steps::{Place, Steps};
+pub use surroundings::Versions;
+pub use table::LineTable;
+use window::{Line, Window};
+
+use super::scan::{Chunk, Hit, Marker};
+use crate::catalogue::{Captures, Catalogue, PatternId, Role};
+
+/// How far above a failure lines without a rule are searched for words of trouble, and how many are taken.
+const GUESS_LINES: u32 = 120;
+const MOST_GUESSES: usize = 12;
+/// The first few messages of a rule in a step store the lines above them, for hints.
+const MESSAGES_WITH_CONTEXT: u32 = 6;
+
+/// What lines say about how the build is going, each kind in line order.
+#[derive(Clone, Default)]
+pub struct Signals {
+    pub successes: Vec<Moment>,
+    pub recoveries: Vec<Moment>,
+    /// Whole jobs' verdicts, with whether the job passed.
+    pub verdicts: Vec<(u32, bool)>,
+    /// The commands and progress lines so far.
+    pub work: u32,
+}
+
+#[derive(Clone, Default)]
+pub struct Structure {
+    pub table: LineTable,
+    pub steps: Steps,
+    pub findings: findings::Findings,
+    pub signals: Signals,
+    pub timeline: timeline::Timeline,
+    pub surroundings: surroundings::Surroundings,
+    window: Window,
+    open: Option<Block>,
+    /// The first line after the last problem.
+    unclaimed: u32,
+    /// The first line that has not been searched for guesses.
+    unguessed: u32,
+    latest_work: Option<(u32, Hit)>,
+}
+
+impl Structure {
+    pub fn extend(&mut self, catalogue: &Catalogue, chunks: impl IntoIterator<Item = Arc<Chunk>>) {
+        for chunk in chunks {
+            self.window.push(self.table.line_count(), Arc::clone(&chunk));
+            let mut markers = chunk.markers.iter().peekable();
+            for index in 0..chunk.records.len() {
+                let line = Line { number: self.table.line_count(), chunk: &chunk, index };
+                self.table.push(line.record().shape, line.text().is_empty());
+                if let Some(time) = line.record().time {
+                    self.timeline.advance(line.number, time);
+                }
+                while let Some(Marker { pattern, text, .. }) = markers.next_if(|marker| marker.index == index) {
+                    self.close_block(catalogue);
+                    self.apply_to_steps(catalogue, *pattern, text, line);
+                }
+                self.read(catalogue, line);
+            }
+        }
+    }
+
+    /// Closes what the log left open.
+    pub fn end(&mut self, catalogue: &Catalogue) {
+        self.close_block(catalogue);
+        let line = self.table.line_count().saturating_sub(1);
+        self.steps.end(Place { line, indent: 0, stream: 0, time: self.timeline.now() });
+
+        // Ninja says nothing when it is done: its last count is the only sign.
+        if let Some((number, hit)) = self.latest_work.filter(|(number, _)| line - number < window::REACH)
+            && catalogue[hit.pattern].names("total")
+            && let Some(counts) =
+                catalogue[hit.pattern].captures(&self.window.line(number).text()[usize::from(hit.tag)..])
+            && counts.get("done").is_some_and(|done| Some(done) == counts.get("total"))
+            && self.signals.successes.last().is_none_or(|success| success.line < number)
+            && self.findings.list.iter().all(|finding| {
+                finding.last().line < number || catalogue[finding.message.hit.pattern.rule].role == Role::Warning
+            })
+        {
+            self.signals.successes.push(Moment { line: number, work: self.signals.work });
+        }
+    }
+
+    fn read(&mut self, catalogue: &Catalogue, line: Line) {
+        if let Some(block) = &mut self.open {
+            let fit = block.fit(catalogue, line);
+            if !matches!(fit, Fit::Outside) && !line.text().is_empty() {
+                block.last = line.number;
+            }
+            match fit {
+                Fit::Inside => return,
+                Fit::Last => return self.close_block(catalogue),
+                Fit::Outside => self.close_block(catalogue),
+            }
+        }
+        let hit = line.record().hit;
+        if hit.is_none_or(|hit| catalogue[hit.pattern.rule].role != Role::Step) {
+            self.steps.offer_name(line.text());
+        }
+        if let Some(hit) = hit {
+            self.open_block(catalogue, hit, line);
+        }
+    }
+
+    fn open_block(&mut self, catalogue: &Catalogue, hit: Hit, line: Line) {
+        let rule = &catalogue[hit.pattern.rule];
+        let (number, record) = (line.number, line.record());
+        let text = &line.text()[usize::from(hit.tag)..];
+        let head = Moment { line: number, work: self.signals.work };
+        let step = self.steps.innermost(record.stream);
+        let mut block =
+            Block { hit, head, first: number, last: number, step, indent: record.indent, stream: record.stream };
+        block.take_lead(rule, &self.window, self.unclaimed);
+
+        match rule.role {
+            Role::Consequence if !rule.announces => self.guess(catalogue, block.first, record.stream),
+            Role::Command | Role::Progress => {
+                self.signals.work += 1;
+                self.latest_work = Some((number, hit));
+            }
+            Role::Success | Role::Recovery => {
+                let signals = &mut self.signals;
+                if rule.role == Role::Success { &mut signals.successes } else { &mut signals.recoveries }.push(head);
+                self.findings.period += 1;
+            }
+            _ => {}
+        }
+        self.surroundings.observe(catalogue, hit.pattern, text);
+        if rule.is_boundary() || rule.role == Role::Step {
+            self.apply_to_steps(catalogue, hit.pattern, text, line);
+        }
+        if rule.is_final {
+            self.signals.verdicts.push((number, rule.role == Role::Success));
+        }
+        if rule.body.is_some() || rule.last.is_some() {
+            self.open = Some(block);
+        } else {
+            self.record(catalogue, &block);
+        }
+    }
+
+    fn apply_to_steps(&mut self, catalogue: &Catalogue, pattern: PatternId, text: &[u8], line: Line) {
+        let regex = &catalogue[pattern];
+        let has_values = ["name", "seconds", "nanoseconds"].iter().any(|capture| regex.names(capture));
+        let captures = has_values.then(|| regex.captures(text)).flatten().unwrap_or_else(Captures::default);
+        let record = line.record();
+        let place =
+            Place { line: line.number, indent: record.indent, stream: record.stream, time: self.timeline.now() };
+        self.steps.apply(&catalogue[pattern.rule], &captures, text, place);
+    }
+
+    fn close_block(&mut self, catalogue: &Catalogue) {
+        if let Some(block) = self.open.take() {
+            self.record(catalogue, &block);
+        }
+    }
+
+    fn record(&mut self, catalogue: &Catalogue, block: &Block) {
+        let id = block.hit.pattern.rule;
+        self.table.assign(block.lines(), id);
+        if catalogue[id].role.is_problem() {
+            self.unclaimed = block.last + 1;
+            self.add_finding(catalogue, block);
+        }
+    }
+
+    fn add_finding(&mut self, catalogue: &Catalogue, block: &Block) {
+        let rule = &catalogue[block.hit.pattern.rule];
+        let focus = block.focus(rule, &self.window);
+        let at = Moment { line: focus, ..block.head };
+        let rejoined = rule.rejoin.then(|| block.rejoin(catalogue, &self.window)).flatten();
+        let rejoined = rejoined.filter(|(hit, _)| catalogue[hit.pattern.rule].role.is_problem());
+        let identity = match &rejoined {
+            Some((hit, text)) => super::shape::identity(u64::from(hit.pattern.rule.0), text.as_bytes()),
+            None => block.identity(focus, &self.window),
+        };
+        if self.findings.repeat(identity, block.step, at) {
+            return;
+        }
+        let mut message = match rejoined {
+            Some((hit, text)) => block::one_line_message(hit, text, &self.surroundings),
+            None => block.message(focus, &self.window, &self.surroundings),
+        };
+        let ordinal = self.findings.next_ordinal(message.hit.pattern.rule, block.step);
+        if ordinal < MESSAGES_WITH_CONTEXT && !matches!(rule.role, Role::Warning | Role::Guess) {
+            message.above = block.above(&self.window);
+        }
+        let finding = Finding {
+            message: Arc::new(message),
+            identity,
+            at,
+            lines: block.lines(),
+            columns: self.window.line(focus).columns(),
+            step: block.step,
+            count: 1,
+            repeats: Vec::new(),
+            ordinal,
+            period: self.findings.period,
+        };
+        self.findings.push(finding, catalogue, &self.steps.list);
+    }
+
+    /// Looks among the lines that no rule knows, just above a failure, for those that may say why.
+    pub fn guess(&mut self, catalogue: &Catalogue, failure: u32, stream: u16) {
+        let step = self.steps.innermost(stream);
+        let step_start = step.map_or(0, |step| self.steps.list[step].step.lines.start() + 1);
+        let first = self.unguessed.max(step_start).max(failure.saturating_sub(GUESS_LINES));
+        self.unguessed = failure;
+        let mut work = self.signals.work;
+        let mut guesses = Vec::new();
+        let mut is_last_output = true;
+        for line in (first..failure).rev().map(|number| self.window.line(number)) {
+            let role = self.table.rule(line.number).map_or(Role::Plain, |rule| catalogue[rule].role);
+            let text = line.text();
+            if matches!(role, Role::Command | Role::Progress) {
+                work = work.saturating_sub(1);
+            }
+            if role == Role::Plain && line.record().stream == stream && text.iter().any(u8::is_ascii_alphabetic) {
+                let mut candidates = catalogue.guess_index().candidates(text);
+                candidates.retain(|id| is_last_output || !catalogue[id.rule].last_output);
+                if let Some(pattern) = catalogue.first_match(&candidates, text) {
+                    let (head, indent) = (Moment { line: line.number, work }, line.record().indent);
+                    guesses.push(Block {
+                        hit: Hit { pattern, tag: 0 },
+                        head,
+                        first: head.line,
+                        last: head.line,
+                        step,
+                        indent,
+                        stream,
+                    });
+                }
+                is_last_output = false;
+            }
+            is_last_output &= matches!(role, Role::Plain | Role::Noise | Role::Step);
+            if guesses.len() == MOST_GUESSES {
+                break;
+            }
+        }
+        for block in guesses.iter().rev() {
+            self.add_finding(catalogue, block);
+        }
+    }
+}
