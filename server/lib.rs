@@ -4,5 +4,9 @@
 //! docs/architecture.md has the map and the invariants.
 
 pub mod catalogue;
+pub mod cli;
+pub mod config;
 pub mod engine;
+pub mod input;
 pub mod present;
+pub mod workspace;
