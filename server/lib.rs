@@ -8,5 +8,6 @@ pub mod cli;
 pub mod config;
 pub mod engine;
 pub mod input;
+pub mod lsp;
 pub mod present;
 pub mod workspace;

@@ -73,8 +73,7 @@ fn serve() -> ExitCode {
     if io::stdin().is_terminal() {
         complain("waiting for an editor on standard input; to read a log, run `buildlog-lsp check FILE`");
     }
-    complain("this build has no language server");
-    ExitCode::from(Status::Trouble as u8)
+    crate::lsp::serve()
 }
 
 fn execute(command: Command, catalogue: Option<&Path>, status: &mut Status) -> Result<(), Error> {

@@ -1,5 +1,6 @@
 //! Turns a finished analysis into words. Nothing here does I/O of its own or knows LSP.
 
+pub mod command;
 pub mod digest;
 mod exit;
 mod filter;

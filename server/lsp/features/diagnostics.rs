@@ -1,0 +1,71 @@
+//! Problems as diagnostics.
+
+use serde_json::json;
+use tower_lsp_server::ls_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Range};
+
+use crate::catalogue::Severity;
+use crate::engine::Problem;
+use crate::lsp::snapshot::Snapshot;
+
+pub const SOURCE: &str = "buildlog";
+/// VS Code keeps no more, and Neovim slows down with each.
+pub const MAX_DIAGNOSTICS: usize = 1000;
+
+pub fn of_log(log: &Snapshot) -> Vec<Diagnostic> {
+    let mut diagnostics: Vec<_> = shown(log).iter().map(|problem| of_problem(log, problem)).collect();
+    diagnostics.extend(cap_notice(log).map(|message| Diagnostic {
+        range: Range::default(),
+        severity: Some(DiagnosticSeverity::INFORMATION),
+        code: Some(NumberOrString::String("buildlog/omitted".into())),
+        source: Some(SOURCE.into()),
+        message,
+        data: Some(json!({"rank": null})),
+        ..Default::default()
+    }));
+    diagnostics
+}
+
+/// The problems that get a diagnostic. Room is left for the notice.
+pub fn shown(log: &Snapshot) -> &[Problem] {
+    let problems = &log.analysis.problems;
+    &problems[..problems.len().min(MAX_DIAGNOSTICS - 1)]
+}
+
+pub fn cap_notice(log: &Snapshot) -> Option<String> {
+    match log.analysis.omitted + (log.analysis.problems.len() - shown(log).len()) as u64 {
+        0 => None,
+        1 => Some("1 less important finding is not shown.".into()),
+        hidden => Some(format!("{hidden} less important findings are not shown.")),
+    }
+}
+
+pub fn of_problem(log: &Snapshot, problem: &Problem) -> Diagnostic {
+    let cause = log.cause_of(problem).map(|cause| DiagnosticRelatedInformation {
+        location: log.location(cause),
+        message: format!("Caused by: {}", log.analysis.headline(cause)),
+    });
+    Diagnostic {
+        range: log.range(problem),
+        severity: Some(match problem.severity {
+            Severity::Error => DiagnosticSeverity::ERROR,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+            Severity::Info => DiagnosticSeverity::INFORMATION,
+            Severity::Hint => DiagnosticSeverity::HINT,
+        }),
+        code: Some(NumberOrString::String(log.analysis.rule(problem).id.clone())),
+        source: Some(SOURCE.into()),
+        message: message(log, problem),
+        related_information: cause.map(|cause| vec![cause]),
+        data: Some(json!({"rank": problem.rank})),
+        ..Default::default()
+    }
+}
+
+/// The headline with its count.
+pub fn message(log: &Snapshot, problem: &Problem) -> String {
+    let headline = log.analysis.headline(problem);
+    match problem.count {
+        0 | 1 => headline,
+        count => format!("{headline} ({count} times)"),
+    }
+}
