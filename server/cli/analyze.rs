@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Error;
 use super::logs::{self, Rereadable};
 use super::progress::Progress;
 use super::rules::{RuleSource, site_files};
-use crate::engine::Analyzer;
+use super::{Error, complain};
+use crate::engine::{Analyzer, Outcome};
 use crate::input::{self, Log};
 
 pub struct Analyst<'a> {
@@ -43,8 +43,11 @@ impl<'a> Analyst<'a> {
             Some((path, log)) => {
                 let empty = Analyzer::for_baseline(Arc::clone(&catalogue));
                 let passing = log.open().and_then(|log| read(log, path, empty));
-                let baseline = passing.map_err(|cause| Error::about(path, cause))?.into_baseline();
-                Analyzer::with_baseline(catalogue, Arc::new(baseline))
+                let passing = passing.map_err(|cause| Error::about(path, cause))?;
+                if self.fresh.is_empty() && passing.snapshot().outcome == Outcome::Failed {
+                    complain(Error::about(path, "the baseline failed too, so a cause that both have is demoted"));
+                }
+                Analyzer::with_baseline(catalogue, Arc::new(passing.into_baseline()))
             }
         };
         Ok(self.fresh.entry(site).or_insert(analyzer).clone())

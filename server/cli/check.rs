@@ -75,7 +75,7 @@ impl<'a> Printer<'a> {
         };
         let is_for_sharing = !matches!(format, Format::Text | Format::Json);
         let report = Report {
-            name: &path.to_string_lossy(),
+            name: &if logs::is_stdin(path) && format != Format::Json { "stdin".into() } else { path.to_string_lossy() },
             analysis,
             build_files: &workspace,
             locate: &locate,

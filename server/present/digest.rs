@@ -39,7 +39,8 @@ impl fmt::Display for Digest {
 pub fn digest(analysis: &Analysis, mut log: impl BufRead) -> io::Result<Digest> {
     let width = analysis.line_count.to_string().len();
     let row = |line: Option<u32>, gutter: String, text: &str| {
-        let text = visible(&shorten(&mask(text), MAX_WIDTH)).into_owned();
+        // Masked well before the last cut, which could part a secret from what shows it to be one.
+        let text = visible(&shorten(&mask(&shorten(text, 100 * MAX_WIDTH)), MAX_WIDTH)).into_owned();
         Row { line, text_start: gutter.len(), text: gutter + &text }
     };
     let folds = closed_folds(analysis);

@@ -1,6 +1,7 @@
 //! Masks tokens, passwords and URL credentials in text that is made for sharing.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -78,9 +79,26 @@ static KINDS: [Kind; 11] = [
 
 /// `text` with `***` in place of each secret. It keeps its number of lines.
 pub fn mask(text: &str) -> Cow<'_, str> {
+    replace(text, find(text))
+}
+
+/// Like [`mask`], for text made from parts of `origin`: a part may have lost what shows it to be a secret.
+pub fn mask_derived<'a>(text: &'a str, origin: &str) -> Cow<'a, str> {
+    // A shorter one would hit ordinary words.
+    const SHORTEST: usize = 6;
+    let known = find(origin).into_iter().flat_map(|secret| origin[secret].split(':'));
+    let known: BTreeSet<_> = known.filter(|secret| secret.len() >= SHORTEST).collect();
+    let repeats = known.into_iter().flat_map(|secret| text.match_indices(secret));
+    replace(text, repeats.map(|(start, secret)| start..start + secret.len()).chain(find(text)).collect())
+}
+
+fn find(text: &str) -> Vec<Range<usize>> {
     let lower = text.to_ascii_lowercase();
     let kinds = KINDS.iter().filter(|kind| kind.marks.iter().any(|mark| lower.contains(mark)));
-    let mut secrets: Vec<_> = kinds.flat_map(|kind| kind.find(text)).collect();
+    kinds.flat_map(|kind| kind.find(text)).collect()
+}
+
+fn replace(text: &str, mut secrets: Vec<Range<usize>>) -> Cow<'_, str> {
     if secrets.is_empty() {
         return Cow::Borrowed(text);
     }
@@ -148,7 +166,7 @@ fn is_placeholder(value: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::mask;
+    use super::{mask, mask_derived};
 
     /// What stands between `‹` and `›` must be masked, and nothing else.
     fn check(marked: &str) {
@@ -204,6 +222,12 @@ mod tests {
         ]
         .into_iter()
         .for_each(check);
+    }
+
+    #[test]
+    fn a_secret_is_masked_where_a_hint_repeats_it_bare() {
+        let origin = "cannot fetch https://ci:swordfish@example.org/a";
+        assert_eq!(mask_derived("Is swordfish@example.org a host?", origin), "Is ***@example.org a host?");
     }
 
     #[test]

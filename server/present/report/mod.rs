@@ -40,19 +40,26 @@ impl Report<'_> {
         visible(&self.masked(text)).into_owned()
     }
 
+    /// For text that was made from the problem's message.
+    fn shown_for(&self, problem: &Problem, text: &str) -> String {
+        let text = if self.mask_secrets { secrets::mask_derived(text, problem.message.text()) } else { text.into() };
+        visible(&text).into_owned()
+    }
+
     fn verdict(&self) -> String {
-        self.shown(&super::verdict::verdict(self.analysis))
+        let verdict = super::verdict::verdict(self.analysis);
+        self.analysis.causes().next().map_or_else(|| self.shown(&verdict), |cause| self.shown_for(cause, &verdict))
     }
 
     fn headline(&self, problem: &Problem) -> String {
-        self.shown(&self.analysis.headline(problem))
+        self.shown_for(problem, &self.analysis.headline(problem))
     }
 
     fn hint(&self, problem: &Problem) -> Hint {
         let mut hint = hint::hint(self.analysis, problem, self.build_files);
         for Prose(pieces) in std::iter::once(&mut hint.explanation).chain(&mut hint.fix) {
             for Piece::Text(text) | Piece::Code(text) in pieces {
-                *text = self.shown(text);
+                *text = self.shown_for(problem, text);
             }
         }
         hint
@@ -76,7 +83,7 @@ impl Report<'_> {
     fn source_location(&self, problem: &Problem) -> Option<String> {
         let source = self.project_source(problem).or_else(|| self.analysis.source(problem))?;
         let numbers = source.line.into_iter().chain(source.line.and(source.column));
-        Some(numbers.fold(self.shown(&source.path), |text, number| format!("{text}:{number}")))
+        Some(numbers.fold(self.shown_for(problem, &source.path), |text, number| format!("{text}:{number}")))
     }
 
     /// The lines of the message nearest to the problem's own, each with its number and a mark.
