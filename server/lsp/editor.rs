@@ -1,9 +1,9 @@
 //! What the server tells and asks the editor of its own accord. Every call works from any thread.
 
 use std::io;
-use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::{Mutex, mpsc};
+use std::time::Duration;
 
 use serde::Serialize;
 use tempfile::TempDir;
@@ -16,8 +16,10 @@ use super::extensions::{CopyText, Summary};
 use super::wire::Output;
 use super::{lock, uri};
 
-/// Work that ends sooner than this shows no progress.
-const PROGRESS_DELAY: Duration = Duration::from_millis(100);
+/// Work that ends within this many reports, one for each block of a log, shows no progress.
+const QUIET_REPORTS: u32 = 16;
+/// A busy editor costs the progress bar, not the analysis.
+const TOKEN_PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct Editor {
     pub abilities: Abilities,
@@ -136,55 +138,44 @@ impl Editor {
     }
 
     pub fn progress(&self, title: String) -> Progress<'_> {
-        Progress { editor: self, title, started: Instant::now(), token: None, shown: None }
+        Progress { editor: self, title, reports: 0, token: None, percent: 0 }
+    }
+
+    /// Blocks until the editor accepts a new token. None if it does not.
+    fn create_progress_token(&self) -> Option<ProgressToken> {
+        let token = ProgressToken::Number(self.next_token.fetch_add(1, Ordering::Relaxed));
+        let (client, (answer, answered)) = (self.client.clone(), mpsc::channel());
+        let offered = token.clone();
+        self.runtime.spawn(async move { answer.send(client.create_work_done_progress(offered).await) });
+        answered.recv_timeout(TOKEN_PATIENCE).ok()?.ok().map(|()| token)
     }
 }
 
-/// A progress bar. It appears once the work proves long, and ends when dropped.
+/// A progress bar, for a worker's thread. It appears once the work proves long, and ends when dropped.
 pub struct Progress<'a> {
     editor: &'a Editor,
     title: String,
-    started: Instant,
-    /// The token, and whether the editor has accepted it.
-    token: Option<(ProgressToken, Arc<AtomicBool>)>,
-    shown: Option<u32>,
+    reports: u32,
+    token: Option<ProgressToken>,
+    percent: u32,
 }
 
 impl Progress<'_> {
     pub fn report(&mut self, percent: u32) {
         let percentage = Some(percent);
-        let Some((_, accepted)) = &self.token else {
-            if self.editor.abilities.progress && self.started.elapsed() >= PROGRESS_DELAY {
-                self.create_token();
-            }
-            return;
-        };
-        if !accepted.load(Ordering::Relaxed) || self.shown == percentage {
-            return;
+        self.reports += 1;
+        if self.reports == QUIET_REPORTS && self.editor.abilities.progress {
+            self.token = self.editor.create_progress_token();
+            let title = self.title.clone();
+            self.send(WorkDoneProgress::Begin(WorkDoneProgressBegin { title, percentage, ..Default::default() }));
+        } else if percent != self.percent {
+            self.send(WorkDoneProgress::Report(WorkDoneProgressReport { percentage, ..Default::default() }));
         }
-        self.send(match self.shown {
-            None => WorkDoneProgress::Begin(WorkDoneProgressBegin {
-                title: self.title.clone(),
-                percentage,
-                ..Default::default()
-            }),
-            Some(_) => WorkDoneProgress::Report(WorkDoneProgressReport { percentage, ..Default::default() }),
-        });
-        self.shown = percentage;
-    }
-
-    fn create_token(&mut self) {
-        let token = ProgressToken::Number(self.editor.next_token.fetch_add(1, Ordering::Relaxed));
-        let accepted = Arc::new(AtomicBool::new(false));
-        self.token = Some((token.clone(), accepted.clone()));
-        let client = self.editor.client.clone();
-        self.editor.runtime.spawn(async move {
-            accepted.store(client.create_work_done_progress(token).await.is_ok(), Ordering::Relaxed);
-        });
+        self.percent = percent;
     }
 
     fn send(&self, progress: WorkDoneProgress) {
-        if let Some((token, _)) = &self.token {
+        if let Some(token) = &self.token {
             self.editor.notify(
                 "$/progress",
                 ProgressParams { token: token.clone(), value: ProgressParamsValue::WorkDone(progress) },
@@ -195,8 +186,6 @@ impl Progress<'_> {
 
 impl Drop for Progress<'_> {
     fn drop(&mut self) {
-        if self.shown.is_some() {
-            self.send(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
-        }
+        self.send(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
     }
 }

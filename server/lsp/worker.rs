@@ -256,21 +256,24 @@ impl Worker {
             encoding: editor.abilities.encoding,
         };
         let diagnostics = diagnostics::of_log(&snapshot);
-        let previous = self.results.borrow().as_ref().map(|(_, previous)| previous.version);
-        {
-            let closed = lock(&self.shared.closed);
-            if *closed {
-                return;
-            }
+        let snapshot = Arc::new(snapshot);
+        let closed = lock(&self.shared.closed);
+        if *closed {
+            return;
+        }
+        // One step for requests: they see a snapshot exactly when its diagnostics have left.
+        let mut previous = None;
+        self.results.send_modify(|latest| {
             editor.publish(&self.uri, self.version, diagnostics);
             editor.summarize(|| summary::summary(&snapshot));
-        }
-        match (previous, &snapshot.failure) {
+            previous = latest.replace((self.applied, snapshot.clone()));
+        });
+        drop(closed);
+        match (previous.map(|(_, previous)| previous.version), &snapshot.failure) {
             // Later failures show in the verdict alone: a rotated log is gone for a moment.
             (None, Some(failure)) => editor.show_message(MessageType::ERROR, failure.clone()),
             (Some(version), _) if version == self.version => editor.refresh(),
             _ => {}
         }
-        self.results.send_replace(Some((self.applied, Arc::new(snapshot))));
     }
 }

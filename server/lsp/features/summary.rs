@@ -28,7 +28,7 @@ pub fn summary(log: &Snapshot) -> Summary {
 pub fn details(log: &Snapshot) -> String {
     let mut parts = vec![format!("**{}**", markdown::escape(&log.verdict()))];
     let slowest = verdict::slowest(&log.analysis).into_iter().map(|(line, name, time)| {
-        format!("{}: {} ({})", verdict::duration(time), markdown::code(&name), line_link(log, line))
+        format!("{}: {} ({})", verdict::duration(time), markdown::escape(&name), line_link(log, line))
     });
     parts.extend(list("Slowest:", slowest));
     if let Some(baseline) = &log.baseline {
