@@ -14,6 +14,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 pub use file::{Mistake, RuleFile};
 pub use index::{Index, PatternId};
 pub use link::DEEPEST_REFINEMENT;
+pub(crate) use literals::padded;
 pub use pattern::{Captures, Pattern};
 pub use rule::{DirectoryChange, Role, Rule, Severity};
 

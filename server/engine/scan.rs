@@ -91,7 +91,7 @@ impl Chunk {
             length: (self.text.len() - start) as u16,
             indent: indent as u16,
             stream: line.prefixes.stream,
-            shape: shape(&self.text[start + indent..]),
+            shape: 0,
             hit: None,
             time: line.prefixes.time,
             span: line.span.start as u32..line.span.end as u32,
@@ -150,6 +150,7 @@ fn match_rules(catalogue: &Catalogue, chunk: &mut Chunk) {
     let index = catalogue.line_index();
     let mut literals = Vec::new();
     index.literals.find(&chunk.text, |position, id| literals.push((position, id)));
+    literals.sort_unstable_by_key(|(position, _)| *position);
     let mut literals = literals.into_iter().peekable();
     let mut candidates = Vec::new();
     for record in &mut chunk.records {
@@ -158,6 +159,7 @@ fn match_rules(catalogue: &Catalogue, chunk: &mut Chunk) {
         candidates.clear();
         candidates.extend(std::iter::from_fn(|| literals.next_if(|(position, _)| *position <= end)).map(|(_, id)| id));
         if !text.is_empty() {
+            record.shape = shape(&chunk.text[end - text.len()..], text.len());
             index.complete(text, &mut candidates);
             record.hit = best_hit(catalogue, &candidates, text);
         }
