@@ -59,9 +59,7 @@ return {
     "the outline lists the steps, and gaps have hints",
     function()
       local helix = open(logs.job())
-      check.eventually(function()
-        assert(helix:screen():find("libslow%.a +%S*.-7"), helix:screen())
-      end)
+      helix:shows("7m 0s gap")
       helix:press("Space", "s")
       helix:shows("kind")
       helix:enter("ninja build")

@@ -51,6 +51,12 @@ handlers["buildlog/copy"] = function(_, params)
   end
 end
 
+handlers["window/showMessage"] = function(_, params)
+  local is_grave = params.type <= vim.lsp.protocol.MessageType.Warning
+  local show = is_grave and message.warn or message.info
+  show(params.message)
+end
+
 handlers["$/progress"] = function(err, params, context)
   local percentage = params.value.percentage
   for _, document in ipairs(documents.of_client(context.client_id)) do
@@ -160,7 +166,8 @@ function M.attach(document, on_attach)
       if event.data.client_id ~= document.client.id then
         return false
       end
-      if document.from_disk then
+      -- Opening reads the file again, which a digest of an open log can do without.
+      if document.from_disk and not (documents.is_digest(document) and twin(document)) then
         notify_of_log(document, "buildlog/openFile")
       end
       on_attach()

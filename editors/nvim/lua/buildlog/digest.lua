@@ -31,7 +31,7 @@ local function filler(document)
           vim.split(digest.text:gsub("\n$", ""), "\n", { plain = true })
         )
         diagnostics.show(document)
-      elseif err and not outdated then
+      elseif err and not outdated and err.message ~= documents.status(document) then
         message.warn(err.message)
       end
       if outdated then

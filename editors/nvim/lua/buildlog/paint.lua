@@ -83,7 +83,9 @@ local gaps = {
   namespace = vim.api.nvim_create_namespace("buildlog.gaps"),
   marks = function(hints)
     return vim.tbl_map(function(hint)
-      return { hint.position.line, 0, { virt_text = { { hint.label, "LspInlayHint" } } } }
+      local text = { { hint.label, "LspInlayHint" }, { " " } }
+      local options = { virt_text = text, virt_text_pos = "inline" }
+      return { hint.position.line, hint.position.character, options }
     end, hints)
   end,
 }

@@ -88,6 +88,8 @@ return {
       check.becomes(editor.cause_line, 103)
       editor.wait_for_fold(50)
       check.equal(vim.bo.modified, false)
+      -- Neovim's gzip plugin leaves the error of a :silent! command behind.
+      vim.v.errmsg = vim.v.errmsg:gsub("^E94: .*", "")
     end,
   },
   {

@@ -2,10 +2,10 @@ local check = require("check")
 local editor = require("editor")
 local logs = require("logs")
 
---- Appends a second run of progress, and waits until the folds are laid anew.
-local function grow()
+--- Appends an error and a new run of progress, and waits until the folds are laid anew.
+local function grow(error_line)
   local count = vim.fn.line("$")
-  logs.append("build.log", logs.join("Starting the next part", logs.progress(201, 300), "The end"))
+  logs.append("build.log", logs.join(error_line, logs.progress(201, 300), "The end"))
   editor.wait_for_fold(count + 50)
 end
 
@@ -41,7 +41,7 @@ return {
       editor.open(lines)
       editor.wait_for_fold(90)
       check.equal(vim.fn.foldclosedend(90), 180)
-      check.contains(vim.fn.foldtextresult(90), "59")
+      check.contains(vim.fn.foldtextresult(vim.fn.foldclosed(90)), "59")
     end,
   },
   {
@@ -73,7 +73,7 @@ return {
       running()
       vim.cmd.split()
       editor.press("50Gzvgg")
-      grow()
+      grow(logs.ERROR)
       check.equal(editor.is_folded(50), false)
       vim.cmd.wincmd("p")
       check.equal({ editor.is_folded(50), editor.is_folded(150) }, { true, true })
@@ -84,9 +84,9 @@ return {
     function()
       running()
       editor.press("50Gzv")
-      grow()
+      grow(logs.ERROR)
       editor.press("zc")
-      grow()
+      grow(logs.SECOND_ERROR)
       check.equal(editor.is_folded(50), true)
     end,
   },
@@ -109,7 +109,10 @@ return {
       editor.press("50Gzvgg")
       local buf = vim.api.nvim_get_current_buf()
       vim.cmd.enew()
-      logs.append("build.log", logs.join(logs.progress(201, 300), logs.failure()))
+      logs.append(
+        "build.log",
+        logs.join(logs.SECOND_ERROR, logs.progress(201, 300), logs.failure())
+      )
       check.shows(function()
         return require("buildlog").status(buf)
       end, "Failed")

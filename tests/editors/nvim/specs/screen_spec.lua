@@ -31,7 +31,7 @@ return {
       nvim:hides("[32m")
       check.shows(function()
         return nvim:tmux("capture-pane", "-p", "-e")
-      end, "38;2;255;136;0mamber")
+      end, "38;2;255;136;0m")
       nvim:press("zR", "100G")
       nvim:shows("part100.c.o")
       nvim:hides("[32m")

@@ -80,7 +80,7 @@ return {
         return vim.bo.buftype
       end, "quickfix")
       check.contains(editor.text(), "ninja -C tools")
-      assert(vim.fn.search([[30  \S.*ninja -C build.*\cfailed]]) > 0, editor.text())
+      assert(vim.fn.search([[30  ninja -C build (failed, 7m]]) > 0, editor.text())
       assert(vim.fn.search([[38   \+\S.*zlib.h]]) > 0, editor.text())
       editor.press("<CR>")
       check.equal(editor.cursor_line(), 38)
