@@ -14,6 +14,9 @@ const FREE_LINES: u64 = 16_000_000;
 pub const MAX_RATIO: u64 = 200;
 const MAX_LINES_PER_PACKED_BYTE: u64 = 4;
 
+/// How much of an archive is unpacked on trial, once it grows out of proportion.
+pub const TRIAL_BYTES: u64 = 4 << 20;
+
 /// Measures a log as it is read.
 #[derive(Default)]
 pub struct Meter {
@@ -23,6 +26,11 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// Whether an archive has begun to use up what any archive may unpack to.
+    pub fn is_out_of_proportion(&self, packed: u64) -> bool {
+        self.bytes > packed * MAX_RATIO || self.lines > packed * MAX_LINES_PER_PACKED_BYTE
+    }
+
     /// `packed` is how much of the archive has been read, if the log comes from one.
     pub fn add(&mut self, bytes: &[u8], packed: Option<u64>) -> Result<(), Error> {
         let first_end = memchr::memchr(b'\n', bytes).unwrap_or(bytes.len());

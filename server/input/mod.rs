@@ -5,7 +5,7 @@ mod feed;
 mod limits;
 
 use std::fs::{self, File};
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -14,7 +14,7 @@ use compression::Compression;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub use feed::feed;
 pub use limits::MAX_LOG_BYTES;
-use limits::{MAX_LINE_BYTES, MAX_LINES, MAX_RATIO, MAX_SMALL_BYTES, Meter};
+use limits::{MAX_LINE_BYTES, MAX_LINES, MAX_RATIO, MAX_SMALL_BYTES, Meter, TRIAL_BYTES};
 
 /// Why something could not be read. The caller adds the name.
 #[derive(Debug, thiserror::Error)]
@@ -61,6 +61,8 @@ pub struct Log {
     size: Option<u64>,
     progress: Arc<AtomicU64>,
     meter: Meter,
+    /// The first bytes of an archive, until they have been tried.
+    untried_head: Option<Arc<[u8]>>,
 }
 
 impl Log {
@@ -82,12 +84,10 @@ impl Log {
         Self::new(file, metadata.is_file().then_some(metadata.len()))
     }
 
-    fn new(source: impl Read + Send + 'static, size: Option<u64>) -> Result<Self, Error> {
+    fn new(mut source: impl Read + Send + 'static, size: Option<u64>) -> Result<Self, Error> {
         if size.is_some_and(|size| size > MAX_LOG_BYTES) {
             return Err(Error::TooLarge);
         }
-        let progress = Arc::new(AtomicU64::new(0));
-        let mut source = Counted { source, count: Arc::clone(&progress) };
         let mut head = Vec::new();
         source.by_ref().take(compression::HEAD_BYTES).read_to_end(&mut head)?;
         if head.starts_with(b"PK\x03\x04") {
@@ -95,13 +95,30 @@ impl Log {
         }
         let compression = Compression::detect(&head);
         let has_byte_order_mark = matches!(head[..], [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
-        let source = Cursor::new(head).chain(source);
+        if compression.is_some() {
+            source.by_ref().take(TRIAL_BYTES).read_to_end(&mut head)?;
+        }
+        let head: Arc<[u8]> = head.into();
+        let untried_head = compression.map(|_| Arc::clone(&head));
+        let progress = Arc::new(AtomicU64::new(0));
+        let source = Counted { source: Cursor::new(head).chain(source), count: Arc::clone(&progress) };
         let reader: Box<dyn Read + Send> = match compression {
             Some(compression) => Box::new(decoded(compression.unpack(source)?)),
             None => Box::new(decoded(source)),
         };
         let meter = Meter::default();
-        Ok(Self { reader, compression, has_byte_order_mark, size, progress, meter })
+        Ok(Self { reader, compression, has_byte_order_mark, size, progress, meter, untried_head })
+    }
+
+    /// Unpacks the start of an archive to see whether that alone passes a limit. Unpacking is many times faster than
+    /// analysing, so this turns a refusal after minutes into one after seconds.
+    fn try_head(head: Arc<[u8]>) -> Result<(), Error> {
+        let trial = Self { untried_head: None, ..Self::new(Cursor::new(head), None)? };
+        match io::copy(&mut BufReader::with_capacity(1 << 20, trial), &mut io::sink()).map_err(Error::from) {
+            // The head ends wherever it was cut.
+            Ok(_) | Err(Error::Damaged { .. }) => Ok(()),
+            Err(error) => Err(error),
+        }
     }
 
     /// How many of the file's own bytes have been read.
@@ -132,6 +149,11 @@ impl Read for Log {
         })?;
         let packed = self.compression.map(|_| self.progress.load(Ordering::Relaxed));
         self.meter.add(&buffer[..length], packed).map_err(io::Error::other)?;
+        if packed.is_some_and(|packed| self.meter.is_out_of_proportion(packed))
+            && let Some(head) = self.untried_head.take()
+        {
+            Self::try_head(head).map_err(io::Error::other)?;
+        }
         Ok(length)
     }
 }

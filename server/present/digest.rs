@@ -129,8 +129,8 @@ fn label(folds: &[&Fold], lines: Range<u32>) -> String {
     let inside = inside.iter().take_while(|fold| *fold.lines.end() < lines.end);
     let hidden = |fold: &Fold| (fold.lines.end() - fold.lines.start()) as usize;
     match inside.max_by_key(|fold| hidden(fold)) {
-        Some(fold) if hidden(fold) == lines.len() => format!("⋯ {} [{count}]", fold.label),
-        Some(fold) if hidden(fold) * 2 > lines.len() => format!("⋯ {}, and more [{count}]", fold.label),
-        _ => format!("⋯ [{count}]"),
+        Some(fold) if hidden(fold) == lines.len() => format!("⋯ {}", fold.label),
+        Some(fold) if hidden(fold) * 2 > lines.len() => format!("⋯ {count} left out, mostly: {}", fold.label),
+        _ => format!("⋯ {count} left out"),
     }
 }

@@ -26,8 +26,8 @@ pub fn escape(text: &str) -> String {
             escaped.push('\\');
         }
         escaped.push(c);
-        // Addresses and mentions are linked after backslashes are gone. A word joiner parts them.
-        if c == '@' {
+        // Addresses, mentions and issue numbers are linked after backslashes are gone. A word joiner parts them.
+        if c == '@' || c == '#' && after.starts_with(|c: char| c.is_ascii_digit()) {
             escaped.push('\u{2060}');
         }
     }
