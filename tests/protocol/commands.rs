@@ -55,6 +55,35 @@ fn the_command_has_its_environment_with_secrets_masked() {
 }
 
 #[test]
+fn finds_the_command_that_a_wrapper_shows() {
+    let github = "##[group]Run ./configure\n./configure\nmake\nshell: /usr/bin/bash -e {0}\nenv:\n  CFLAGS: -O2 -g\n##[endgroup]\n";
+    let cases = [
+        ("FAILED: gen/a.c\ncd /build && python3 gen.py a.c\nreading\n", "cd /build && python3 gen.py a.c"),
+        ("$ cd src\n$ make all\nreading\n", "make all"),
+        ("Step 3/5 : RUN make all\nreading\n", "make all"),
+        ("== 2026-01-02 03:04:05,000 run.py:1 INFO running cmd: make -j 8\nreading\n", "make -j 8"),
+        (
+            "== 2026-01-02 03:04:05,000 run.py:1 INFO Running shell command in /build:\n\tmake -j 8\n",
+            "cd /build && make -j 8",
+        ),
+        ("EXEC\t/build\tcmake --build .\nreading\n", "cd /build && cmake --build ."),
+        (github, "export CFLAGS='-O2 -g'\n./configure\nmake"),
+    ];
+    for (start, script) in cases {
+        assert_eq!(failing_command(&format!("{start}{ERROR}")), script);
+    }
+    assert_eq!(failing_command("+ frob --all\nrun.sh: line 2: frob: command not found\n"), "frob --all");
+}
+
+#[test]
+fn does_not_take_the_command_of_another_job_or_an_action() {
+    let bazel = "(cd /execroot && \\\n  exec env - \\\n  /bin/gen other)\none\ntwo\nthree\n";
+    for start in [bazel, "##[group]Run actions/cache@v4\nwith:\n  key: a\n##[endgroup]\n"] {
+        assert_eq!(failing_command(&format!("{start}{ERROR}")), Value::Null);
+    }
+}
+
+#[test]
 fn quotes_the_directory() {
     let script = failing_command(&FAILED.replace("/build/app", "/build/my $(app)"));
     assert!(text(&script).starts_with("cd '/build/my $(app)' && gcc"), "{script}");

@@ -66,11 +66,12 @@ fn the_first_line_has_the_verdict_and_where_the_time_went() {
 fn log_text_cannot_become_a_link_or_html() {
     let log =
         "a.c:1:2: error: ` [run](command:quit) <img src=x> ![i](https://example.org/i.png)\nmake: *** [all] Error 1\n";
+    // What stands in code or after a backslash is text.
+    let plain = regex::Regex::new(r"\\.|``.*?``|`[^`]*`").unwrap();
     for line in [0, 1] {
-        let mut rest = hover(log, line, 0);
-        assert_has(&rest, "quit");
-        // What stands in code or after a backslash is text.
-        rest = regex::Regex::new(r"\\.|``.*?``|`[^`]*`").unwrap().replace_all(&rest, "").into_owned();
+        let text = hover(log, line, 0);
+        assert_has(&text, "quit");
+        let rest = plain.replace_all(&text, "");
         assert!(!["](command", "<img", "!["].iter().any(|markup| rest.contains(markup)), "{rest}");
     }
 }

@@ -1,6 +1,6 @@
 //! Semantic tokens: dim prefixes, and marked severities and paths.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::Range as Span;
 use std::sync::LazyLock;
 
@@ -95,10 +95,10 @@ fn within_budget(log: &Snapshot, window: Span<u32>) -> BTreeMap<u32, String> {
         if lines.len() >= MAX_LINES || bytes >= MAX_BYTES {
             break;
         }
-        if !lines.contains_key(&number) {
+        if let Entry::Vacant(entry) = lines.entry(number) {
             let Some(line) = reader.get(number) else { break };
             bytes += line.len();
-            lines.insert(number, line);
+            entry.insert(line);
         }
     }
     lines

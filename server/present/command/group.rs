@@ -1,22 +1,12 @@
-//! Commands that a log shows: a compiler's arguments by kind, and the command that failed, ready to run again.
+//! A compiler's arguments by kind.
 
-use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::secrets;
-use crate::engine::clean::clean_line;
-use crate::engine::{Analysis, Problem};
-
 /// A shorter command is read at a glance.
 const MIN_GROUPED_BYTES: usize = 100;
 const MIN_GROUPED_FLAGS: usize = 4;
-/// How far above a problem its command is sought. Parallel builds print other jobs in between.
-const REACH: u32 = 5000;
-const MAX_CANDIDATES: usize = 256;
-/// The most lines that one command has.
-const MAX_COMMAND_LINES: u32 = 400;
 
 static COMPILER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(concat!(
@@ -24,12 +14,6 @@ static COMPILER: LazyLock<Regex> = LazyLock::new(|| {
         r"|icc|icp?x|icpc|ifort|ifx|mpi(?:i?cc|cxx|c\+\+|f77|f90|i?fort|icpc|icp?x)|ld(?:\.\w+)?|cl|link|rustc|swiftc|emcc|\w*_wrapper\w*(?:\.sh)?)(?:-[\d.]+)?(?:\.exe)?$",
     ))
     .expect("a valid pattern")
-});
-
-/// What tools put before the command that they echo.
-static ECHO_PREFIX: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:\[ *[0-9]+/[0-9]+\] |\++ |[$>] |\[command\]|(?:##\[group\])?Run |RUN |libtool: [a-z]+: |running cmd: |(?:Running|Executing)(?: command)?:? )")
-        .expect("a valid pattern")
 });
 
 /// A compiler's command line, sorted for reading.
@@ -133,75 +117,12 @@ fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// Gives a raw line of the log by its number. Calls come mostly in rising order.
-pub type ReadLine<'a> = dyn FnMut(u32) -> Option<String> + 'a;
-
-/// The lines of the echoed command that `line` is part of.
-pub fn command_at(analysis: &Analysis, line: u32) -> Option<RangeInclusive<u32>> {
-    if line >= analysis.line_count {
-        return None;
-    }
-    analysis.commands(line.saturating_sub(MAX_COMMAND_LINES)..=line).pop().filter(|lines| lines.contains(&line))
-}
-
-/// The command on `lines` as a script. Its directory is known only if a problem follows it at once.
-pub fn echoed(analysis: &Analysis, lines: RangeInclusive<u32>, read: &mut ReadLine) -> Option<String> {
-    let next = analysis.problems.iter().find(|problem| problem.lines.contains(&(lines.end() + 1)));
-    let directory = next.and_then(|problem| problem.message.directory());
-    Some(script(directory, &[], &read_command(lines, read)?))
-}
-
-/// The command that printed `problem`, as a script that first sets its directory and environment.
-///
-/// Secrets are masked. None if the log does not show the command.
-pub fn failing(analysis: &Analysis, problem: &Problem, read: &mut ReadLine) -> Option<String> {
-    let named = |problem: &Problem| {
-        let directory = analysis.capture(problem, "directory");
-        Some(script(directory.as_deref().or(problem.message.directory()), &[], &analysis.capture(problem, "command")?))
-    };
-    if let Some(script) = named(problem) {
-        return Some(script);
-    }
-
-    let step_start = problem.step.map_or(0, |step| *analysis.steps[step].lines.start());
-    let first = problem.line.saturating_sub(REACH).max(step_start).min(*problem.lines.start());
-    let echoes = analysis.commands(first..=*problem.lines.end());
-    let nearest = echoes[echoes.len().saturating_sub(MAX_CANDIDATES)..].iter();
-    let commands: Vec<_> =
-        nearest.filter_map(|lines| Some((*lines.end(), read_command(lines.clone(), read)?))).collect();
-    let from_echo = |index: usize| {
-        let exports: Vec<_> =
-            commands[..index].iter().map(|(_, text)| text.as_str()).filter(|text| is_export(text)).collect();
-        script(problem.message.directory(), &exports, &commands[index].1)
-    };
-
-    let message = problem.message.text();
-    if let Some(index) = commands.iter().rposition(|(_, text)| compiles_file_in(text, message)) {
-        return Some(from_echo(index));
-    }
-    // In a parallel build the last compiler above a message need not be the one that printed it.
-    let last = commands.iter().rposition(|(_, text)| !is_export(text));
-    let is_above = |index: &usize| commands[*index].0 + 1 >= *problem.lines.start();
-    let is_compiler = |index: &usize| compiler_call(&commands[*index].1).is_some();
-    if let Some(index) =
-        last.filter(|index| is_above(index) && (!is_compiler(index) || analysis.source(problem).is_none()))
-    {
-        return Some(from_echo(index));
-    }
-    let is_consequence =
-        |other: &&Problem| other.caused_by.is_some_and(|cause| std::ptr::eq(&analysis.problems[cause], problem));
-    let mut consequences: Vec<_> = analysis.problems.iter().filter(is_consequence).collect();
-    consequences.sort_by_key(|consequence| consequence.line.abs_diff(problem.line));
-    let from_consequence = consequences.into_iter().take(MAX_CANDIDATES).find_map(named);
-    from_consequence.or_else(|| last.filter(|index| is_above(index) || !is_compiler(index)).map(from_echo))
-}
-
-fn is_export(command: &str) -> bool {
-    command.starts_with("export ") && command.contains('=')
+pub(super) fn calls_compiler(command: &str) -> bool {
+    compiler_call(command).is_some()
 }
 
 /// Whether `command` calls a compiler on a file that `message` names.
-fn compiles_file_in(command: &str, message: &str) -> bool {
+pub(super) fn compiles_file_in(command: &str, message: &str) -> bool {
     let Some((_, arguments)) = compiler_call(command) else { return false };
     let is_in_name = |character: char| character.is_alphanumeric() || matches!(character, '_' | '-' | '.' | '+');
     let inputs = arguments.iter().filter(|word| !word.starts_with('-') && matches!(operand_group(word), Group::Inputs));
@@ -210,34 +131,6 @@ fn compiles_file_in(command: &str, message: &str) -> bool {
             .match_indices(name)
             .any(|(at, _)| !message[..at].ends_with(is_in_name) && !message[at + name.len()..].starts_with(is_in_name))
     })
-}
-
-/// The lines of an echo that a shell would take for one command.
-fn read_command(lines: RangeInclusive<u32>, read: &mut ReadLine) -> Option<String> {
-    let mut kept: Vec<String> = Vec::new();
-    for line in lines {
-        kept.push(clean_line(read(line)?.as_bytes()).text.trim_end().to_owned());
-    }
-    let text = kept.join("\n");
-    let text = text.trim();
-    let command = ECHO_PREFIX.find(text).map_or(text, |prefix| &text[prefix.end()..]);
-    // Cargo and others put the command between backticks, which a shell would expand.
-    let command = command.strip_prefix('`').and_then(|inner| inner.strip_suffix('`')).unwrap_or(command);
-    (!command.is_empty()).then(|| command.to_owned())
-}
-
-fn script(directory: Option<&str>, exports: &[&str], command: &str) -> String {
-    let mut script: String = exports.iter().flat_map(|export| [export, "\n"]).collect();
-    let goes_there_itself = command.trim_start_matches('(').starts_with("cd /");
-    if let Some(directory) =
-        directory.filter(|_| !goes_there_itself).and_then(|directory| shlex::try_quote(directory).ok())
-    {
-        script += &format!("cd {directory} && ");
-    }
-    script += command;
-    // Pasted into a terminal, a control character would act at once.
-    script.retain(|character| !character.is_control() || matches!(character, '\n' | '\t'));
-    secrets::mask(&script).into_owned()
 }
 
 #[cfg(test)]
