@@ -60,6 +60,7 @@ fn finds_the_command_that_a_wrapper_shows() {
     let cases = [
         ("FAILED: gen/a.c\ncd /build && python3 gen.py a.c\nreading\n", "cd /build && python3 gen.py a.c"),
         ("$ cd src\n$ make all\nreading\n", "make all"),
+("+ make all\n+ tee build.log\n", "make all"),
         ("Step 3/5 : RUN make all\nreading\n", "make all"),
         ("== 2026-01-02 03:04:05,000 run.py:1 INFO running cmd: make -j 8\nreading\n", "make -j 8"),
         (
@@ -78,7 +79,8 @@ fn finds_the_command_that_a_wrapper_shows() {
 #[test]
 fn does_not_take_the_command_of_another_job_or_an_action() {
     let bazel = "(cd /execroot && \\\n  exec env - \\\n  /bin/gen other)\none\ntwo\nthree\n";
-    for start in [bazel, "##[group]Run actions/cache@v4\nwith:\n  key: a\n##[endgroup]\n"] {
+    assert_eq!(failing_command("gcc -o app main.o\nmake: *** No rule to make target 'instal'.  Stop.\n"), Value::Null);
+    for start in [bazel, "+ CategoryInfo : NotSpecified\n", "##[group]Run actions/cache@v4\nwith:\n  key: a\n##[endgroup]\n"] {
         assert_eq!(failing_command(&format!("{start}{ERROR}")), Value::Null);
     }
 }

@@ -79,6 +79,14 @@ fn after_ninjas_failed(
     (line < *problem.lines.start() || looks_like_one && !problem.lines.contains(&line)).then_some(script)
 }
 
+/// Whether a command directly above a problem that names none of its files only happens to stand there.
+fn is_bystander(analysis: &Analysis, script: &Script, problem: &Problem) -> bool {
+    let is_from_build_tool = ["make/", "ninja/"].iter().any(|family| analysis.rule(problem).id.starts_with(family));
+    let program = script.command.split(' ').next().unwrap_or_default();
+    let is_about_other_file = script.command.contains(" -c ") && analysis.source(problem).is_some();
+    calls_compiler(&script.command) && if is_from_build_tool { !problem.message.text().contains(program) } else { is_about_other_file }
+}
+
 /// The commands that are echoed in a problem's step before it, with their lines.
 struct Echoes(Vec<(RangeInclusive<u32>, Script)>);
 
@@ -88,7 +96,8 @@ impl Echoes {
         let all =
             analysis.commands(problem.line.saturating_sub(REACH).max(step_start).min(problem.line)..=problem.line);
         let nearest = all[all.len().saturating_sub(MAX_CANDIDATES)..].iter();
-        Self(nearest.filter_map(|lines| Some((lines.clone(), Script::echoed(lines.clone(), read)?))).collect())
+        let scripts = nearest.filter_map(|lines| Some((lines.clone(), Script::echoed(lines.clone(), read)?)));
+        Self(scripts.filter(|(_, script)| script.can_have_failed()).collect())
     }
 
     fn last_prompt(&self) -> Option<usize> {
@@ -101,9 +110,7 @@ impl Echoes {
         let by_file = by_file.filter(|&index| Some(index) >= self.last_prompt());
         let (lines, last) = self.0.last()?;
         let slack = if last.command.starts_with("(cd ") { BAZEL_COMMENTS } else { 0 };
-        let compiles_another_file =
-            last.command.contains(" -c ") && calls_compiler(&last.command) && analysis.source(problem).is_some();
-        let is_above = lines.end() + slack + 1 >= *problem.lines.start() && !compiles_another_file;
+        let is_above = lines.end() + slack + 1 >= *problem.lines.start() && !is_bystander(analysis, last, problem);
         by_file.or(is_above.then_some(self.0.len() - 1)).map(|index| self.with_exports(index))
     }
 
