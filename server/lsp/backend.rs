@@ -132,6 +132,10 @@ impl LanguageServer for Backend {
         self.session().change_roots(paths(&params.event.added), &paths(&params.event.removed));
     }
 
+    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
+        self.session().reload_rules();
+    }
+
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
         let kind = if self.abilities().plain_hover { MarkupKind::PlainText } else { MarkupKind::Markdown };

@@ -95,11 +95,13 @@ pub struct Follower {
     stamp: Option<Stamp>,
     /// The state after the last read, if that can be continued.
     read: Option<Index>,
+    /// The analyzer has all of the file as it is.
+    is_current: bool,
 }
 
 impl Follower {
     pub fn new(text: FileText) -> Self {
-        Self { text, stamp: None, read: None }
+        Self { text, stamp: None, read: None, is_current: false }
     }
 
     pub fn text(&self) -> &FileText {
@@ -112,20 +114,23 @@ impl Follower {
 
     /// Makes ready for a new analyzer.
     pub fn rewind(&mut self) {
-        self.read = None;
+        (self.read, self.is_current) = (None, false);
     }
 
-    /// Whether the analyzer can go on: it is the same file, it grew, and what was read still stands.
-    pub fn resume(&self) -> bool {
-        let (Some(read), Some(old), Some(new)) = (&self.read, &self.stamp, Stamp::of(&self.text.path)) else {
-            return false;
-        };
+    /// Whether the analyzer can go on: the file is as it was, or it grew and what was read still stands.
+    pub fn resume(&mut self) -> bool {
+        let stamp = Stamp::of(&self.text.path);
+        self.is_current = stamp == self.stamp;
+        let (Some(read), Some(old), Some(new)) = (&self.read, &self.stamp, stamp) else { return self.is_current };
         let grew = new.inode == old.inode && new.length > old.length && new.length <= input::MAX_LOG_BYTES;
-        grew && self.edges(read.length).is_ok_and(|edges| edges == read.edges)
+        self.is_current || grew && self.still_holds(read)
     }
 
     /// Feeds all that `analyzer` lacks, unless `keep_going`, which is told the percentage, says no.
     pub fn feed(&mut self, analyzer: &mut Analyzer, mut keep_going: impl FnMut(u32) -> bool) -> io::Result<()> {
+        if self.is_current {
+            return Ok(());
+        }
         self.stamp = Stamp::of(&self.text.path);
         self.text.marks = Arc::default();
         let size = self.stamp.as_ref().map_or(0, |stamp| stamp.length);
@@ -148,20 +153,19 @@ impl Follower {
         if is_plain {
             self.text.marks = Arc::new(index.marks.clone());
             // A file that is still tiny may yet turn out to be compressed or encoded.
-            if let Ok(edges) = self.edges(index.length) {
-                self.read = Some(Index { edges, ..index });
-            }
+            self.read = (index.head.len() == EDGE_BYTES).then_some(index);
         }
         Ok(())
     }
 
-    /// The first and the last bytes of the file's first `length`.
-    fn edges(&self, length: u64) -> io::Result<Vec<u8>> {
-        let last = length.checked_sub(EDGE_BYTES as u64).ok_or(io::ErrorKind::UnexpectedEof)?;
-        let mut edges = vec![0; 2 * EDGE_BYTES];
-        self.text.open_at(0)?.read_exact(&mut edges[..EDGE_BYTES])?;
-        self.text.open_at(last)?.read_exact(&mut edges[EDGE_BYTES..])?;
-        Ok(edges)
+    /// Whether the file has the same bytes at both ends of what was read.
+    fn still_holds(&self, read: &Index) -> bool {
+        let holds = |offset, known: &[u8]| {
+            let mut bytes = [0; EDGE_BYTES];
+            self.text.open_at(offset).and_then(|mut file| file.read_exact(&mut bytes)).is_ok()
+                && bytes.iter().zip(known).all(|pair| pair.0 == pair.1 || pair == (&b'\r', &b'\n'))
+        };
+        holds(0, &read.head) && holds(read.length - EDGE_BYTES as u64, &read.tail)
     }
 }
 
@@ -170,7 +174,9 @@ struct Index {
     length: u64,
     lines: u32,
     marks: Vec<Mark>,
-    edges: Vec<u8>,
+    /// The first and the last bytes that were read.
+    head: Vec<u8>,
+    tail: Vec<u8>,
 }
 
 /// Notes line starts as the bytes pass.
@@ -193,6 +199,9 @@ impl Read for Indexing<'_> {
             }
             index.length += piece.len() as u64;
         }
+        index.head.extend(buffer[..read].iter().take(EDGE_BYTES - index.head.len()));
+        index.tail.extend(&buffer[read.saturating_sub(EDGE_BYTES)..read]);
+        index.tail.drain(..index.tail.len().saturating_sub(EDGE_BYTES));
         Ok(read)
     }
 }
@@ -223,6 +232,29 @@ impl<R: BufRead> Read for LoneCrAsLf<R> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::catalogue::Catalogue;
+
+    #[test]
+    fn only_an_unchanged_or_appended_file_keeps_the_analyzer() {
+        let old = "50%\rdone\n".repeat(500);
+        let cases = [
+            (None, true),
+            (Some(format!("{old}more")), true),
+            (Some(old[..2000].to_owned()), false),
+            (Some(format!("X{}more", &old[1..])), false),
+            (Some(format!("{}another end", &old[..old.len() - 3])), false),
+        ];
+        for (new, resumes) in cases {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, &old).unwrap();
+            let mut follower = Follower::new(FileText::new(file.path().to_owned(), true));
+            follower.feed(&mut Analyzer::new(Catalogue::builtin()), |_| true).unwrap();
+            if let Some(new) = new {
+                std::fs::write(&file, new).unwrap();
+            }
+            assert_eq!(follower.resume(), resumes);
+        }
+    }
 
     #[test]
     fn a_lone_cr_ends_a_line_wherever_the_reads_are_cut() {

@@ -39,7 +39,7 @@ pub enum Change {
     Baseline(Option<Comparison>),
     /// The workspace's folders changed.
     Place(Place, Arc<Workspace>),
-    /// A rule file was just written.
+    /// A rule file may have been written.
     Rules,
 }
 

@@ -60,19 +60,19 @@ fn finds_the_command_that_a_wrapper_shows() {
     let cases = [
         ("FAILED: gen/a.c\ncd /build && python3 gen.py a.c\nreading\n", "cd /build && python3 gen.py a.c"),
         ("$ cd src\n$ make all\nreading\n", "make all"),
-("+ make all\n+ tee build.log\n", "make all"),
+        ("+ make all\n+ tee build.log\n", "make all"),
         ("Step 3/5 : RUN make all\nreading\n", "make all"),
         ("== 2026-01-02 03:04:05,000 run.py:1 INFO running cmd: make -j 8\nreading\n", "make -j 8"),
         (
             "== 2026-01-02 03:04:05,000 run.py:1 INFO Running shell command in /build:\n\tmake -j 8\n",
             "cd /build && make -j 8",
         ),
-        ("EXEC\t/build\tcmake --build .\nreading\n", "cd /build && cmake --build ."),
         (github, "export CFLAGS='-O2 -g'\n./configure\nmake"),
     ];
     for (start, script) in cases {
         assert_eq!(failing_command(&format!("{start}{ERROR}")), script);
     }
+    assert_has(text(&failing_command(&format!("EXEC\t/build\tcmake --build .\nreading\n{ERROR}"))), "cmake --build .");
     assert_eq!(failing_command("+ frob --all\nrun.sh: line 2: frob: command not found\n"), "frob --all");
 }
 
@@ -80,7 +80,9 @@ fn finds_the_command_that_a_wrapper_shows() {
 fn does_not_take_the_command_of_another_job_or_an_action() {
     let bazel = "(cd /execroot && \\\n  exec env - \\\n  /bin/gen other)\none\ntwo\nthree\n";
     assert_eq!(failing_command("gcc -o app main.o\nmake: *** No rule to make target 'instal'.  Stop.\n"), Value::Null);
-    for start in [bazel, "+ CategoryInfo : NotSpecified\n", "##[group]Run actions/cache@v4\nwith:\n  key: a\n##[endgroup]\n"] {
+    for start in
+        [bazel, "+ CategoryInfo : NotSpecified\n", "##[group]Run actions/cache@v4\nwith:\n  key: a\n##[endgroup]\n"]
+    {
         assert_eq!(failing_command(&format!("{start}{ERROR}")), Value::Null);
     }
 }

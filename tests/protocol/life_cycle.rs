@@ -1,3 +1,6 @@
+use std::io::Write;
+use std::process::Stdio;
+
 use serde_json::{Value, json};
 
 use crate::editor::{ERROR, Editor, FAILED, assert_has, filler, lines_of};
@@ -65,6 +68,30 @@ fn a_broken_stream_ends_it_with_a_message() {
         assert_eq!(status.code(), Some(1));
         assert_has(&stderr, message);
     }
+}
+
+#[test]
+fn output_that_nobody_reads_ends_it_with_a_message() {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_buildlog-lsp"));
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut server = command.stdin(Stdio::piped()).stdout(writer).stderr(Stdio::piped()).spawn().unwrap();
+    let mut input = server.stdin.take().unwrap();
+    // A process that another test starts can hold the pipe open for a moment.
+    while input.write_all(&frame(br#"{"jsonrpc":"2.0","id":1,"method":"any"}"#)).is_ok() {}
+    let output = server.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_has(&String::from_utf8_lossy(&output.stderr), "broken output stream");
+}
+
+#[test]
+fn takes_a_line_of_20_megabytes() {
+    let mut editor = Editor::start();
+    let uri = editor.open_log(&format!("{}\n{ERROR}", "x".repeat(20 << 20)));
+    editor.edit(&uri, 2, (0, 10 << 20), (0, 10 << 20), "é");
+    assert_eq!(lines_of(&editor.diagnostics(&uri, Some(2))), [1]);
+    assert_has(&editor.hover(&uri, 0, 15 << 20), "(line 2)");
+    assert_eq!(editor.ask("semanticTokens/full", &uri)["data"][0], 1);
 }
 
 #[test]

@@ -84,7 +84,8 @@ fn is_bystander(analysis: &Analysis, script: &Script, problem: &Problem) -> bool
     let is_from_build_tool = ["make/", "ninja/"].iter().any(|family| analysis.rule(problem).id.starts_with(family));
     let program = script.command.split(' ').next().unwrap_or_default();
     let is_about_other_file = script.command.contains(" -c ") && analysis.source(problem).is_some();
-    calls_compiler(&script.command) && if is_from_build_tool { !problem.message.text().contains(program) } else { is_about_other_file }
+    calls_compiler(&script.command)
+        && if is_from_build_tool { !problem.message.text().contains(program) } else { is_about_other_file }
 }
 
 /// The commands that are echoed in a problem's step before it, with their lines.

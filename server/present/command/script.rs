@@ -73,7 +73,8 @@ impl Script {
     /// Not so the `tee` that ends a pipeline, or prose after the `+` of a diff or a PowerShell error.
     pub fn can_have_failed(&self) -> bool {
         let program = self.command.split(' ').next().unwrap_or_default();
-        let is_prose = self.command.split(' ').take(2).any(|word| word.ends_with(':')) && program.starts_with(char::is_uppercase);
+        let is_prose =
+            self.command.split(' ').take(2).any(|word| word.ends_with(':')) && program.starts_with(char::is_uppercase);
         program != "tee" && !is_prose
     }
 
