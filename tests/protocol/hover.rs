@@ -19,6 +19,7 @@ fn explains_every_repeat() {
     for line in [1, 2999] {
         assert_has(&hover(&ERROR.repeat(3000), line, 0), "3000 times");
     }
+    assert_has(&hover(&FAILED.repeat(2), 10, 0), "2 times, listed at [line 3]");
 }
 
 #[test]

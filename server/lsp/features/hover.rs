@@ -14,6 +14,7 @@ use crate::present::{command, hint, markdown};
 
 /// Link commands run to tens of kilobytes.
 const MAX_LINE_BYTES: usize = 64 << 10;
+const MAX_REPEATED_PROBLEMS: usize = 100;
 const MAX_SYMBOLS: usize = 3;
 const MAX_WORDS_IN_GROUP: usize = 40;
 
@@ -35,7 +36,7 @@ pub fn at_line(log: &Snapshot, line: u32, text: &str, cursor: usize) -> Option<S
     let visible = Visible::of(text);
     let cursor = visible.offset_of(cursor);
     let cleaned = clean_line(text.as_bytes()).text;
-    let problem = log.problem_at(line).or_else(|| unlisted_repeat(log, cleaned.trim()));
+    let problem = log.problem_at(line).or_else(|| repeat_by_text(log, line, cleaned.trim()));
 
     let mut sections = Vec::new();
     sections.extend(problem.map(|problem| describe(log, problem)));
@@ -62,11 +63,16 @@ pub fn has_verdict(log: &Snapshot) -> bool {
         || !analysis.gaps.is_empty()
 }
 
-/// The engine lists only some places of a frequent problem. The others are known by their text.
-fn unlisted_repeat<'a>(log: &'a Snapshot, text: &str) -> Option<&'a Problem> {
-    let frequent = log.analysis.problems.iter().filter(|problem| problem.count as usize > problem.repeats.len() + 1);
-    frequent.take(100).find(|problem| {
-        log.analysis.excerpt(problem).iter().any(|(line, known)| *line == problem.line && known.trim() == text)
+/// The engine lists the headlines of some repeats. Their other lines, and the other repeats, are known by their text.
+fn repeat_by_text<'a>(log: &'a Snapshot, line: u32, text: &str) -> Option<&'a Problem> {
+    let repeated = log.analysis.problems.iter().filter(|problem| problem.count > 1);
+    repeated.take(MAX_REPEATED_PROBLEMS).find(|problem| {
+        let has_unlisted = problem.count as usize > problem.repeats.len() + 1;
+        let mut alike = log.analysis.excerpt(problem).into_iter().filter(|(_, known)| known.trim() == text);
+        alike.any(|(original, _)| {
+            let headline = line.wrapping_add(problem.line).wrapping_sub(original);
+            problem.repeats.contains(&headline) || has_unlisted && original == problem.line
+        })
     })
 }
 
