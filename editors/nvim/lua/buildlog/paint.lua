@@ -25,7 +25,7 @@ local TOKEN_GROUPS = {
 ---@class buildlog.Layer
 ---@field method string
 ---@field namespace integer
----@field marks fun(result: any, document: buildlog.Document): buildlog.Mark[]
+---@field marks fun(result: any, document: buildlog.Document, first: integer): buildlog.Mark[]
 
 ---@type buildlog.Layer
 local tokens = {
@@ -56,12 +56,30 @@ local function mark_over(range, options)
   return { range.start.line, range.start.character, options }
 end
 
+--- Hides the ^M that Neovim shows at the end of lines when a log mixes CRLF and LF.
+---@param buf integer
+---@param first integer
+---@return buildlog.Mark[]
+local function line_end_marks(buf, first)
+  local marks = {}
+  for index, text in ipairs(vim.api.nvim_buf_get_lines(buf, first, first + BLOCK_LINES, false)) do
+    local returns = text:sub(-8):match("\r+$")
+    if returns then
+      table.insert(
+        marks,
+        { first + index - 1, #text - #returns, { end_col = #text, conceal = "" } }
+      )
+    end
+  end
+  return marks
+end
+
 ---@type buildlog.Layer
 local colors = {
   method = "buildlog/colors",
   namespace = vim.api.nvim_create_namespace("buildlog.colors"),
-  marks = function(result)
-    local marks = {}
+  marks = function(result, document, first)
+    local marks = line_end_marks(document.buf, first)
     for _, range in ipairs(result.hidden) do
       table.insert(marks, mark_over(range, { conceal = "" }))
     end
@@ -106,7 +124,7 @@ local function paint_block(document, layer, first)
       return
     end
     vim.api.nvim_buf_clear_namespace(buf, layer.namespace, first, stop)
-    for _, mark in ipairs(vim.list_slice(layer.marks(result, document), 1, MARKS_PER_BLOCK)) do
+    for _, mark in ipairs(vim.list_slice(layer.marks(result, document, first), 1, MARKS_PER_BLOCK)) do
       local line, column, options = unpack(mark)
       if first <= line and line < stop then
         -- The text may have changed since; the next summary paints it again.

@@ -48,6 +48,27 @@ return {
     end,
   },
   {
+    "a big log's lines are never copied as a whole",
+    function()
+      local get_lines, most = vim.api.nvim_buf_get_lines, 0
+      vim.api.nvim_buf_get_lines = function(...)
+        local lines = get_lines(...)
+        most = math.max(most, #lines)
+        return lines
+      end
+      vim.g.buildlog = { big_log_bytes = 10 }
+      vim.lsp.inlay_hint.enable(true)
+      editor.open(logs.join(logs.job(), logs.progress(1, 5000)))
+      editor.wait_for_fold(2500)
+      logs.append("build.log", { "the end" })
+      check.becomes(function()
+        return vim.fn.getline("$")
+      end, "the end")
+      check.equal(editor.cause_line(), 38)
+      assert(most < 1000, most .. " lines were copied at once")
+    end,
+  },
+  {
     "a big log shows its gaps",
     function()
       vim.g.buildlog = { big_log_bytes = 10 }

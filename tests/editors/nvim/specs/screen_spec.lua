@@ -38,6 +38,15 @@ return {
     end,
   },
   {
+    "mixed line ends leave no ^M",
+    function()
+      logs.write("build.log", "start\n" .. logs.text(logs.failure(), "\r\r\n"))
+      local nvim = terminal.nvim({ "build.log" })
+      nvim:shows("Failed: ")
+      nvim:hides("^M")
+    end,
+  },
+  {
     "a running build updates the screen without a key",
     function()
       logs.write("build.log", logs.progress(1, 100))
