@@ -1,135 +1,125 @@
-//! Finds which of thousands of literals stand in a text, ignoring ASCII case.
+//! Finds which of thousands of literals stand in a text.
 //!
 //! An Aho-Corasick automaton for this many literals takes longer to build than a small log may take in all, and waits
 //! for a table look-up at each byte. Hashing a few bytes at every second or fourth position needs next to no set-up,
 //! and its look-ups do not wait for each other.
 
-/// Eight bytes are read at a time.
+use super::trigger::Literal;
+
+/// Positions are tested this many at a time and without a branch, since hits are too frequent to be predicted.
+const BATCH: usize = 64;
 const WORD: usize = 8;
-/// Folds ASCII case. It also merges some other bytes, which the final comparison tells apart.
-const CASE_BITS: u64 = 0x2020_2020_2020_2020;
 
 pub struct LiteralSet<T> {
-    /// All the literals, in lower case.
-    bytes: Vec<u8>,
-    tiny: Sieve<T, 4, 1>,
-    short: Sieve<T, 4, 2>,
-    long: Sieve<T, 7, 4>,
+    tiny: Sieve<T, 3, 1, { 1 << 14 }>,
+    short: Sieve<T, 5, 2, { 1 << 15 }>,
+    long: Sieve<T, 8, 4, { 1 << 16 }>,
 }
 
 impl<T: Copy> LiteralSet<T> {
-    /// Each literal is in lower case and has four bytes or more.
-    pub fn new(literals: &[(&[u8], T)]) -> Self {
-        let mut bytes = Vec::new();
-        let long = Sieve::new(literals, usize::MAX, &mut bytes);
-        let short = Sieve::new(literals, Sieve::<T, 7, 4>::SHORTEST, &mut bytes);
-        let tiny = Sieve::new(literals, Sieve::<T, 4, 2>::SHORTEST, &mut bytes);
-        Self { bytes, tiny, short, long }
+    pub fn new(literals: impl Iterator<Item = (Literal, T)>) -> Self {
+        let mut set = Self { tiny: Sieve::new(), short: Sieve::new(), long: Sieve::new() };
+        for (literal, value) in literals {
+            _ = set.long.insert(literal, value) || set.short.insert(literal, value) || set.tiny.insert(literal, value);
+        }
+        set
     }
 
-    /// Calls `found` with the start and the value of each literal in `text`, in no particular order.
+    /// Calls `found` with a position inside each literal in the folded `text`, in order, and the literal's value.
     pub fn find(&self, text: &[u8], mut found: impl FnMut(usize, T)) {
-        self.tiny.find(&self.bytes, text, &mut found);
-        self.short.find(&self.bytes, text, &mut found);
-        self.long.find(&self.bytes, text, &mut found);
+        for start in (0..text.len()).step_by(BATCH) {
+            let copy;
+            let batch = match text[start..].first_chunk() {
+                Some(batch) => batch,
+                None => (copy = padded(&text[start..]), &copy).1,
+            };
+            let (tiny, short, long) = (self.tiny.test(batch), self.short.test(batch), self.long.test(batch));
+            let mut hits = tiny | short | long;
+            while hits != 0 {
+                let offset = hits.trailing_zeros();
+                let (position, word) = (start + offset as usize, word_at(batch, offset as usize));
+                if tiny >> offset & 1 != 0 {
+                    self.tiny.confirm(word, text, position, &mut found);
+                }
+                if short >> offset & 1 != 0 {
+                    self.short.confirm(word, text, position, &mut found);
+                }
+                if long >> offset & 1 != 0 {
+                    self.long.confirm(word, text, position, &mut found);
+                }
+                hits &= hits - 1;
+            }
+        }
     }
 }
 
 /// Looks at `GRAM` bytes at every `STRIDE`th position. Each literal is filed under `STRIDE` neighbouring pieces, so
 /// that one of them is seen wherever it stands.
-struct Sieve<T, const GRAM: usize, const STRIDE: usize> {
-    /// For each hash, 1 + the index of its first entry, or 0.
+struct Sieve<T, const GRAM: usize, const STRIDE: usize, const SIZE: usize> {
+    /// 1 for each hash that has an entry.
+    filter: Box<[u8; SIZE]>,
+    /// For each eight hashes, 1 + the index of their last entry.
     slots: Vec<u32>,
-    /// Whether a hash of more bits has any entry. It is small enough for the fastest cache.
-    filter: Box<[u8; FILTER_BITS / 8]>,
     entries: Vec<Entry<T>>,
 }
 
-const FILTER_BITS: usize = 1 << 17;
-
 struct Entry<T> {
-    gram: u64,
-    start: u32,
-    length: u16,
-    /// Where the gram stands in the literal.
-    offset: u16,
-    next: u32,
+    literal: Literal,
+    length: u8,
+    /// Where the piece stands in the literal.
+    offset: u8,
+    previous: u32,
     value: T,
 }
 
-impl<T: Copy, const GRAM: usize, const STRIDE: usize> Sieve<T, GRAM, STRIDE> {
-    const SHORTEST: usize = GRAM + STRIDE - 1;
+impl<T: Copy, const GRAM: usize, const STRIDE: usize, const SIZE: usize> Sieve<T, GRAM, STRIDE, SIZE> {
+    fn new() -> Self {
+        Self { filter: Box::new([0; SIZE]), slots: vec![0; SIZE / 8], entries: Vec::new() }
+    }
 
-    fn new(literals: &[(&[u8], T)], too_long: usize, bytes: &mut Vec<u8>) -> Self {
-        let literals = literals.iter().filter(|(literal, _)| (Self::SHORTEST..too_long).contains(&literal.len()));
-        let count = literals.clone().count() * STRIDE;
-        let slots = vec![0; count.next_power_of_two()];
-        let mut sieve = Self { slots, filter: Box::new([0; _]), entries: Vec::with_capacity(count) };
-        for (literal, value) in literals {
-            let literal = &literal[..literal.len().min(usize::from(u16::MAX))];
-            let (start, length) = (bytes.len() as u32, literal.len() as u16);
-            bytes.extend_from_slice(literal);
-            let rarest = rarest_window(literal, Self::SHORTEST);
-            for offset in rarest..rarest + STRIDE {
-                let gram = Self::gram(padded(&literal[offset..]));
-                let hash = hash(gram);
-                sieve.filter[hash / 8] |= 1 << (hash % 8);
-                let slot = hash & (sieve.slots.len() - 1);
-                let next = std::mem::replace(&mut sieve.slots[slot], sieve.entries.len() as u32 + 1);
-                sieve.entries.push(Entry { gram, start, length, offset: offset as u16, next, value: *value });
-            }
+    /// Returns false if the literal is too short for this sieve.
+    fn insert(&mut self, literal: Literal, value: T) -> bool {
+        let bytes = literal.bytes();
+        let Some(spare) = bytes.len().checked_sub(GRAM + STRIDE - 1) else { return false };
+        // The middle of a literal tends to span words, which makes it rarer than its ends.
+        for offset in (spare / 2..).take(STRIDE) {
+            let hash = Self::hash(word_at(bytes, offset));
+            self.filter[hash] = 1;
+            let previous = std::mem::replace(&mut self.slots[hash / 8], self.entries.len() as u32 + 1);
+            self.entries.push(Entry { literal, length: bytes.len() as u8, offset: offset as u8, previous, value });
         }
-        sieve
+        true
     }
 
-    fn gram(word: [u8; WORD]) -> u64 {
-        (u64::from_le_bytes(word) | CASE_BITS) << (8 * (WORD - GRAM))
+    /// The shifted multiplier discards the bytes after the first `GRAM`.
+    fn hash(word: u64) -> usize {
+        (word.wrapping_mul(0x9e37_79b9_7f4a_7c15 << (8 * (WORD - GRAM))) >> (64 - SIZE.ilog2())) as usize
     }
 
-    fn find(&self, bytes: &[u8], text: &[u8], found: &mut impl FnMut(usize, T)) {
-        if self.entries.is_empty() {
-            return;
-        }
-        let mut position = 0;
-        while position < text.len() {
-            // A batch is tested without a branch, since hits are too frequent to be predicted.
-            let mut hits = match text[position..].first_chunk::<{ 64 + WORD }>() {
-                Some(batch) => self.test(batch),
-                None => self.test(&padded(&text[position..])),
-            };
-            while hits != 0 {
-                self.confirm(bytes, text, position + hits.trailing_zeros() as usize, found);
-                hits &= hits - 1;
-            }
-            position += 64;
-        }
+    /// One bit for each position of the batch where a literal may stand.
+    #[inline(always)]
+    fn test(&self, batch: &[u8; BATCH + WORD]) -> u64 {
+        let is_hit = |offset| u64::from(self.filter[Self::hash(word_at(batch, offset))]);
+        (0..BATCH / STRIDE).rev().fold(0, |hits, index| (hits << STRIDE) + is_hit(index * STRIDE))
     }
 
-    fn test(&self, batch: &[u8; 64 + WORD]) -> u64 {
-        (0..64 / STRIDE).map(|index| index * STRIDE).fold(0, |hits, offset| {
-            let hash = hash(Self::gram(padded(&batch[offset..offset + WORD])));
-            hits | (u64::from(self.filter[hash / 8] >> (hash % 8) & 1) << offset)
-        })
-    }
-
-    fn confirm(&self, bytes: &[u8], text: &[u8], position: usize, found: &mut impl FnMut(usize, T)) {
-        let gram = Self::gram(padded(text.get(position..).unwrap_or_default()));
-        let mut next = self.slots[hash(gram) & (self.slots.len() - 1)];
+    #[inline(always)]
+    fn confirm(&self, word: u64, text: &[u8], position: usize, found: &mut impl FnMut(usize, T)) {
+        let mut next = self.slots[Self::hash(word) / 8];
         while let Some(entry) = self.entries.get((next as usize).wrapping_sub(1)) {
-            next = entry.next;
-            if entry.gram == gram
-                && let Some(start) = position.checked_sub(usize::from(entry.offset))
-                && let Some(candidate) = text.get(start..start + usize::from(entry.length))
-                && candidate.iter().zip(&bytes[entry.start as usize..]).all(|(a, b)| a.to_ascii_lowercase() == *b)
-            {
-                found(start, entry.value);
+            next = entry.previous;
+            let Some(start) = position.checked_sub(usize::from(entry.offset)) else { continue };
+            let difference = u128::from_le_bytes(padded(&text[start..])) ^ u128::from_le_bytes(entry.literal.0);
+            if difference.trailing_zeros() / 8 >= u32::from(entry.length) {
+                found(position, entry.value);
             }
         }
     }
 }
 
-fn hash(gram: u64) -> usize {
-    ((gram >> 8).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - FILTER_BITS.ilog2())) as usize
+#[inline(always)]
+fn word_at(text: &[u8], offset: usize) -> u64 {
+    u64::from_le_bytes(padded(&text[offset..]))
 }
 
 /// The first bytes of `text`, with zeros for those that it lacks.
@@ -142,45 +132,28 @@ pub fn padded<const LENGTH: usize>(text: &[u8]) -> [u8; LENGTH] {
     })
 }
 
-/// Where the `length` bytes of `literal` start that are least likely to stand in other text.
-fn rarest_window(literal: &[u8], length: usize) -> usize {
-    let commonness = |byte: &u8| match byte {
-        b' ' | b'e' | b't' | b'i' | b'n' | b's' | b'/' => 3_u32,
-        b'a' | b'o' | b'r' | b'l' | b'c' | b'd' | b'-' | b'=' | b'.' => 2,
-        b'a'..=b'z' | b'0'..=b'9' => 1,
-        _ => 0,
-    };
-    let windows = literal.windows(length).take(24).enumerate();
-    windows.min_by_key(|(_, window)| window.iter().map(commonness).sum::<u32>()).map_or(0, |(start, _)| start)
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
-    use super::LiteralSet;
+    use super::{Literal, LiteralSet};
 
     proptest! {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
         fn finds_what_a_plain_search_finds(
-            literals in prop::collection::vec(prop::collection::vec(prop::sample::select(&b"ab"[..]), 4..13), 1..30),
-            text in prop::collection::vec(prop::sample::select(&b"aAbB"[..]), 0..300),
+            literals in prop::collection::vec("[ab]{3,16}", 1..30),
+            text in "[ab]{0,300}",
         ) {
-            let numbered: Vec<_> = literals.iter().map(Vec::as_slice).zip(0..).collect();
-            let mut found = Vec::new();
-            LiteralSet::new(&numbered).find(&text, |start, number| found.push((start, number)));
-            found.sort_unstable();
+            let set = LiteralSet::new(literals.iter().map(|literal| Literal::rarest_part(literal.as_bytes())).zip(0..));
+            let mut counts = vec![0; literals.len()];
+            set.find(text.as_bytes(), |_, number| counts[number] += 1);
 
-            let lower = text.to_ascii_lowercase();
-            let mut expected = Vec::new();
-            for start in 0..text.len() {
-                let here = numbered.iter().filter(|(literal, _)| lower[start..].starts_with(literal));
-                expected.extend(here.map(|(_, number)| (start, *number)));
+            for (literal, count) in literals.iter().zip(counts) {
+                prop_assert_eq!(count, (0..text.len()).filter(|start| text[*start..].starts_with(literal)).count());
             }
-            prop_assert_eq!(found, expected);
         }
     }
 }

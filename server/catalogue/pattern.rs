@@ -55,9 +55,13 @@ impl Pattern {
         compiled.as_deref().map_err(String::as_str)
     }
 
+    /// A test that costs next to nothing.
+    pub fn may_match(&self, text: &[u8]) -> bool {
+        self.multi_line || text.first().is_none_or(|byte| self.trigger.first_bytes.contains(*byte))
+    }
+
     pub fn is_match(&self, text: &[u8]) -> bool {
-        let may_match = self.multi_line || text.first().is_none_or(|byte| self.trigger.first_bytes.contains(*byte));
-        may_match && self.compile().is_ok_and(|regex| regex.is_match(text))
+        self.may_match(text) && self.compile().is_ok_and(|regex| regex.is_match(text))
     }
 
     /// The named captures of the first match.

@@ -71,6 +71,7 @@ impl Chunk {
     }
 
     fn push(&mut self, raw: &[u8], line: &Cleaned) {
+        self.text.push(b'\n');
         let start = self.text.len();
         let indent = line.indent.min(KEPT_END);
         let text = &line.text[line.indent - indent..];
@@ -112,7 +113,7 @@ fn column(raw: &[u8]) -> Column {
 pub fn scan(catalogue: &Catalogue, lines: &[u8]) -> Chunk {
     let line_count = memchr::memchr_iter(b'\n', lines).count();
     let mut chunk = Chunk {
-        text: Vec::with_capacity(lines.len().min(line_count * (KEPT_START + KEPT_END))),
+        text: Vec::with_capacity(lines.len().min(line_count * (KEPT_START + KEPT_END)) + line_count),
         records: Vec::with_capacity(line_count),
         ..Chunk::default()
     };
@@ -145,25 +146,18 @@ fn find_markers(catalogue: &Catalogue, cleaner: &mut Cleaner, overwritten: &[u8]
     }
 }
 
-/// One pass over the whole chunk finds the literals; then each line runs the few patterns that they point to.
 fn match_rules(catalogue: &Catalogue, chunk: &mut Chunk) {
-    let index = catalogue.line_index();
-    let mut literals = Vec::new();
-    index.literals.find(&chunk.text, |position, id| literals.push((position, id)));
-    literals.sort_unstable_by_key(|(position, _)| *position);
-    let mut literals = literals.into_iter().peekable();
-    let mut candidates = Vec::new();
-    for record in &mut chunk.records {
-        let end = record.start as usize + usize::from(record.length);
-        let text = &chunk.text[record.start as usize + usize::from(record.indent)..end];
-        candidates.clear();
-        candidates.extend(std::iter::from_fn(|| literals.next_if(|(position, _)| *position <= end)).map(|(_, id)| id));
-        if !text.is_empty() {
-            record.shape = shape(&chunk.text[end - text.len()..], text.len());
-            index.complete(text, &mut candidates);
-            record.hit = best_hit(catalogue, &candidates, text);
-        }
+    let Chunk { text, records, .. } = chunk;
+    let mut lines = Vec::with_capacity(records.len());
+    for record in records.iter_mut() {
+        let start = record.start as usize;
+        let line = start + usize::from(record.indent)..start + usize::from(record.length);
+        record.shape = shape(&text[line.start..], line.len());
+        lines.push(line);
     }
+    catalogue.line_index().each_line(text, &lines, |number, candidates| {
+        records[number].hit = best_hit(catalogue, candidates, &text[lines[number].clone()]);
+    });
 }
 
 /// The rule for one line of text.
