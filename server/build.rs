@@ -4,12 +4,18 @@
 
 #[path = "catalogue/file.rs"]
 mod file;
+#[path = "catalogue/id.rs"]
+mod id;
+#[path = "catalogue/link.rs"]
+mod link;
 #[path = "catalogue/packages.rs"]
 mod packages;
 #[path = "catalogue/pattern.rs"]
 mod pattern;
 #[path = "catalogue/rule.rs"]
 mod rule;
+#[path = "catalogue/stored.rs"]
+mod stored;
 #[path = "catalogue/trigger.rs"]
 mod trigger;
 
@@ -29,20 +35,23 @@ fn main() -> Result<(), Box<dyn Error>> {
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
     paths.sort();
 
+    let report = |index: usize, mistake: file::Mistake| {
+        println!("cargo::error={}:{}: {}", paths[index].display(), mistake.line, mistake.message);
+    };
     let mut files = Vec::new();
-    for path in paths {
-        let (mut file, mistakes) = file::RuleFile::parse(&fs::read_to_string(&path)?);
-        for mistake in mistakes {
-            println!("cargo::error={}:{}: {}", path.display(), mistake.line, mistake.message);
-        }
-        for (_, rule) in &mut file.rules {
-            // `explain` shows one example; the test of all examples reads the files.
-            rule.matches.truncate(1);
-            rule.rejects.clear();
-        }
+    for (index, path) in paths.iter().enumerate() {
+        let (file, mistakes) = file::RuleFile::parse(&fs::read_to_string(path)?);
+        mistakes.into_iter().for_each(|mistake| report(index, mistake));
         files.push(file);
     }
-    fs::write(out.join("rules.bin"), postcard::to_allocvec(&files)?)?;
+    let link::Linked { mut rules, tables, mistakes } = link::link(files, paths.len());
+    mistakes.into_iter().for_each(|(index, mistake)| report(index, mistake));
+    for rule in &mut rules {
+        // `explain` shows one example; the test of all examples reads the files.
+        rule.matches.truncate(1);
+        rule.rejects.clear();
+    }
+    fs::write(out.join("rules.bin"), stored::encode(&rules, &tables)?)?;
 
     let packages: packages::Packages = toml::from_str(&fs::read_to_string("server/packages.toml")?)?;
     fs::write(out.join("packages.bin"), postcard::to_allocvec(&packages)?)?;

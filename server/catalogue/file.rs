@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use serde::de::{DeserializeOwned, IntoDeserializer};
-use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -21,7 +20,7 @@ pub struct Mistake {
     pub message: String,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct RuleFile {
     /// Each rule with the line it starts on.
     pub rules: Vec<(u32, Rule)>,

@@ -1,76 +1,76 @@
 //! Picks the few patterns that are worth running on a text.
 
-use std::ops::Range;
-
-use super::RuleId;
+use super::id::PatternId;
 use super::literals::LiteralSet;
-use super::rule::Rule;
-use super::trigger::{LINE_END, LINE_START, fold};
-
-/// One of a rule's patterns. The order is that of precedence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PatternId {
-    pub rule: RuleId,
-    pub alternative: u16,
-}
+use super::stored::{Key, Keys};
+use super::trigger::{ByteSet, LINE_END, LINE_START, fold};
 
 pub struct Index {
     literals: LiteralSet<PatternId>,
-    /// The patterns that any line could match.
-    without_literals: Vec<PatternId>,
+    /// The patterns without a literal, under each byte that their text can start with, with the bytes that can follow.
+    by_first_byte: Vec<Vec<(ByteSet, PatternId)>>,
 }
 
 impl Index {
-    pub fn new(rules: &[Rule], wanted: impl Fn(&Rule) -> bool) -> Self {
-        let patterns = || {
-            rules.iter().zip(0..).filter(|(rule, _)| wanted(rule)).flat_map(|(rule, index)| {
-                let alternatives = rule.pattern.iter().zip(0..);
-                alternatives.map(move |(pattern, alternative)| (PatternId { rule: RuleId(index), alternative }, pattern))
-            })
-        };
-        let literals = patterns().flat_map(|(id, pattern)| pattern.trigger.literals.iter().map(move |literal| (*literal, id)));
-        let without_literals = patterns().filter(|(_, pattern)| pattern.trigger.literals.is_empty()).map(|(id, _)| id);
-        Self { literals: LiteralSet::new(literals), without_literals: without_literals.collect() }
+    pub fn new(keys: &Keys) -> Self {
+        let mut index = Self { literals: LiteralSet::new(), by_first_byte: vec![Vec::new(); 256] };
+        for (key, id) in keys {
+            match key {
+                Key::Literal(literal) => index.literals.insert(*literal, *id),
+                Key::Start([bytes, second]) => {
+                    let lists = index.by_first_byte.iter_mut().zip(0..=u8::MAX);
+                    lists.filter(|(_, byte)| bytes.contains(*byte)).for_each(|(list, _)| list.push((*second, *id)));
+                }
+            }
+        }
+        index
+    }
+
+    fn by_start(&self, text: &[u8]) -> impl Iterator<Item = PatternId> {
+        let patterns = text.first().map_or(&[][..], |first| &self.by_first_byte[usize::from(*first)]);
+        patterns.iter().filter(|(second, _)| text.get(1).is_none_or(|byte| second.contains(*byte))).map(|(_, id)| *id)
     }
 
     /// The patterns that may match `text`, which can have several lines, best first.
     pub fn candidates(&self, text: &[u8]) -> Vec<PatternId> {
-        let mut folded = Vec::with_capacity(text.len() + 2);
-        for line in text.split(|byte| *byte == b'\n') {
-            folded.push(LINE_START);
-            folded.extend(line.iter().copied().map(fold));
-            folded.push(LINE_END);
-        }
-        let mut candidates = self.without_literals.clone();
-        self.literals.find(&folded, |_, id| candidates.push(id));
+        let mut candidates = self.by_start(text).collect::<Vec<_>>();
+        let lines: Vec<&[u8]> = text.split(|byte| *byte == b'\n').collect();
+        self.literals.find(&folded(&lines), |_, id| candidates.push(id));
         candidates.sort_unstable();
         candidates.dedup();
         candidates
     }
 
-    /// Calls `each` with the number of each of `lines` in `text` that has candidates, and those, best first.
-    ///
-    /// Each line has a spare byte before it and LF after it. One pass over all of them is much faster than one for each.
-    pub fn each_line(&self, text: &[u8], lines: &[Range<usize>], mut each: impl FnMut(usize, &[PatternId])) {
-        let mut folded: Vec<u8> = text.iter().copied().map(fold).collect();
-        for line in lines {
-            folded[line.start - 1] = LINE_START;
-        }
-        let mut hits = Vec::new();
-        self.literals.find(&folded, |position, id| hits.push((position, id)));
+    /// Calls `each` with the number and the candidates of each of `lines`. One pass over all
+    /// of them is much faster than one for each.
+    pub fn each_line(&self, lines: &[&[u8]], mut each: impl FnMut(usize, &[PatternId])) {
+        let mut hits = Vec::with_capacity(lines.len());
+        self.literals.find(&folded(lines), |position, id| hits.push((position, id)));
 
         let mut hits = hits.into_iter().peekable();
         let mut candidates = Vec::new();
+        let mut end = 0;
         for (number, line) in lines.iter().enumerate() {
-            candidates.clone_from(&self.without_literals);
-            while let Some((_, id)) = hits.next_if(|(position, _)| *position <= line.end) {
+            end += line.len() + 2;
+            candidates.clear();
+            candidates.extend(self.by_start(line));
+            while let Some((_, id)) = hits.next_if(|(position, _)| *position < end) {
                 candidates.push(id);
             }
-            if !candidates.is_empty() && !line.is_empty() {
-                candidates.sort_unstable();
-                candidates.dedup();
-                each(number, &candidates);
-            }
+            candidates.sort_unstable();
+            candidates.dedup();
+            each(number, &candidates);
         }
     }
+}
+
+fn folded(lines: &[&[u8]]) -> Vec<u8> {
+    let mut text = Vec::with_capacity(lines.iter().map(|line| line.len() + 2).sum());
+    for line in lines {
+        text.push(LINE_START);
+        text.extend_from_slice(line);
+        text.push(LINE_END);
+    }
+    text.iter_mut().for_each(|byte| *byte = fold(*byte));
+    text
 }

@@ -1,11 +1,10 @@
 //! Joins rule files into one list: overrides, silencing, inherited roles and precedence.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
-use foldhash::HashMap;
-
-use super::RuleId;
 use super::file::{Mistake, RuleFile, Tables};
+use super::id::RuleId;
 use super::rule::{Role, Rule};
 
 /// How many times a message can be refined.
@@ -80,7 +79,7 @@ pub fn link(files: Vec<RuleFile>, builtin_count: usize) -> Linked {
         let parent = |rule: &&Rule| Some(&entries[*positions.get(rule.within.first()?)?].rule);
         let mut lineage = std::iter::successors(Some(rule), parent).take(DEEPEST_REFINEMENT + 1);
         let role = lineage.find_map(|rule| rule.declared_role).unwrap_or_default();
-        prepare(&mut entries[index].rule, role);
+        entries[index].rule.prepare(role);
     }
 
     entries.sort_by_cached_key(|Entry { rule, file, .. }| {
@@ -106,12 +105,4 @@ fn override_text(rule: &mut Rule, with: Rule) {
     rule.fix = with.fix.or(rule.fix.take());
     rule.severity = with.severity.or(rule.severity);
     rule.weight = with.weight.or(rule.weight);
-}
-
-fn prepare(rule: &mut Rule, role: Role) {
-    rule.role = role;
-    let refining = rule.pattern.iter_mut().filter(|_| !rule.within.is_empty());
-    for pattern in refining.chain(rule.context.as_deref_mut()).chain(&mut rule.also) {
-        pattern.multi_line = true;
-    }
 }

@@ -11,18 +11,18 @@ const BATCH: usize = 64;
 const WORD: usize = 8;
 
 pub struct LiteralSet<T> {
-    tiny: Sieve<T, 3, 1, { 1 << 14 }>,
-    short: Sieve<T, 5, 2, { 1 << 15 }>,
-    long: Sieve<T, 8, 4, { 1 << 16 }>,
+    tiny: Sieve<T, 3, 2, { 1 << 10 }>,
+    short: Sieve<T, 5, 2, { 1 << 12 }>,
+    long: Sieve<T, 8, 4, { 1 << 13 }>,
 }
 
 impl<T: Copy> LiteralSet<T> {
-    pub fn new(literals: impl Iterator<Item = (Literal, T)>) -> Self {
-        let mut set = Self { tiny: Sieve::new(), short: Sieve::new(), long: Sieve::new() };
-        for (literal, value) in literals {
-            _ = set.long.insert(literal, value) || set.short.insert(literal, value) || set.tiny.insert(literal, value);
-        }
-        set
+    pub fn new() -> Self {
+        Self { tiny: Sieve::new(), short: Sieve::new(), long: Sieve::new() }
+    }
+
+    pub fn insert(&mut self, literal: Literal, value: T) {
+        _ = self.long.insert(literal, value) || self.short.insert(literal, value) || self.tiny.insert(literal, value);
     }
 
     /// Calls `found` with a position inside each literal in the folded `text`, in order, and the literal's value.
@@ -56,9 +56,9 @@ impl<T: Copy> LiteralSet<T> {
 /// Looks at `GRAM` bytes at every `STRIDE`th position. Each literal is filed under `STRIDE` neighbouring pieces, so
 /// that one of them is seen wherever it stands.
 struct Sieve<T, const GRAM: usize, const STRIDE: usize, const SIZE: usize> {
-    /// 1 for each hash that has an entry.
-    filter: Box<[u8; SIZE]>,
-    /// For each eight hashes, 1 + the index of their last entry.
+    /// A bit for each hash that has an entry.
+    filter: Box<[u64; SIZE]>,
+    /// For each sixteen hashes, 1 + the index of their last entry.
     slots: Vec<u32>,
     entries: Vec<Entry<T>>,
 }
@@ -74,7 +74,7 @@ struct Entry<T> {
 
 impl<T: Copy, const GRAM: usize, const STRIDE: usize, const SIZE: usize> Sieve<T, GRAM, STRIDE, SIZE> {
     fn new() -> Self {
-        Self { filter: Box::new([0; SIZE]), slots: vec![0; SIZE / 8], entries: Vec::new() }
+        Self { filter: Box::new([0; SIZE]), slots: vec![0; SIZE * 4], entries: Vec::new() }
     }
 
     /// Returns false if the literal is too short for this sieve.
@@ -84,8 +84,8 @@ impl<T: Copy, const GRAM: usize, const STRIDE: usize, const SIZE: usize> Sieve<T
         // The middle of a literal tends to span words, which makes it rarer than its ends.
         for offset in (spare / 2..).take(STRIDE) {
             let hash = Self::hash(word_at(bytes, offset));
-            self.filter[hash] = 1;
-            let previous = std::mem::replace(&mut self.slots[hash / 8], self.entries.len() as u32 + 1);
+            self.filter[hash / 64] |= 1 << (hash % 64);
+            let previous = std::mem::replace(&mut self.slots[hash / 16], self.entries.len() as u32 + 1);
             self.entries.push(Entry { literal, length: bytes.len() as u8, offset: offset as u8, previous, value });
         }
         true
@@ -93,19 +93,22 @@ impl<T: Copy, const GRAM: usize, const STRIDE: usize, const SIZE: usize> Sieve<T
 
     /// The shifted multiplier discards the bytes after the first `GRAM`.
     fn hash(word: u64) -> usize {
-        (word.wrapping_mul(0x9e37_79b9_7f4a_7c15 << (8 * (WORD - GRAM))) >> (64 - SIZE.ilog2())) as usize
+        (word.wrapping_mul(0x9e37_79b9_7f4a_7c15 << (8 * (WORD - GRAM))) >> (64 - (SIZE * 64).ilog2())) as usize
     }
 
     /// One bit for each position of the batch where a literal may stand.
     #[inline(always)]
     fn test(&self, batch: &[u8; BATCH + WORD]) -> u64 {
-        let is_hit = |offset| u64::from(self.filter[Self::hash(word_at(batch, offset))]);
+        let is_hit = |offset| {
+            let hash = Self::hash(word_at(batch, offset));
+            self.filter[hash / 64] >> (hash % 64) & 1
+        };
         (0..BATCH / STRIDE).rev().fold(0, |hits, index| (hits << STRIDE) + is_hit(index * STRIDE))
     }
 
     #[inline(always)]
     fn confirm(&self, word: u64, text: &[u8], position: usize, found: &mut impl FnMut(usize, T)) {
-        let mut next = self.slots[Self::hash(word) / 8];
+        let mut next = self.slots[Self::hash(word) / 16];
         while let Some(entry) = self.entries.get((next as usize).wrapping_sub(1)) {
             next = entry.previous;
             let Some(start) = position.checked_sub(usize::from(entry.offset)) else { continue };
@@ -144,10 +147,13 @@ mod tests {
 
         #[test]
         fn finds_what_a_plain_search_finds(
-            literals in prop::collection::vec("[ab]{3,16}", 1..30),
+            literals in prop::collection::vec("[ab]{4,16}", 1..30),
             text in "[ab]{0,300}",
         ) {
-            let set = LiteralSet::new(literals.iter().map(|literal| Literal::rarest_part(literal.as_bytes())).zip(0..));
+            let mut set = LiteralSet::new();
+            for (number, literal) in literals.iter().enumerate() {
+                set.insert(Literal::rarest_part(literal.as_bytes()), number);
+            }
             let mut counts = vec![0; literals.len()];
             set.find(text.as_bytes(), |_, number| counts[number] += 1);
 

@@ -1,47 +1,43 @@
 //! The rules: what tools print, what it means and how to fix it. docs/rules.md describes the format.
 
 mod file;
+mod id;
 mod index;
 mod link;
 mod literals;
 mod packages;
 mod pattern;
 mod rule;
+mod stored;
 mod trigger;
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
 pub use file::{Mistake, RuleFile};
-pub use index::{Index, PatternId};
+pub use id::{PatternId, RuleId};
+pub use index::Index;
 pub use link::DEEPEST_REFINEMENT;
 pub(crate) use literals::padded;
 pub use pattern::{Captures, Pattern};
 pub use rule::{DirectoryChange, Role, Rule, Severity};
-
-/// A rule's place in its catalogue. A lower one wins a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RuleId(pub u16);
-
-impl RuleId {
-    /// Ids leave room for a flag and some special values in the two bytes that are kept for each line.
-    pub const LIMIT: usize = 30_000;
-
-    fn index(self) -> usize {
-        usize::from(self.0)
-    }
-}
+pub use stored::Subject;
+use stored::{Stored, decode};
 
 pub struct Catalogue {
-    rules: Vec<Rule>,
-    tables: file::Tables,
-    line_index: OnceLock<Index>,
-    guess_index: OnceLock<Index>,
-    refinement_index: OnceLock<Index>,
+    /// Empty if rule files were read: then the rules and tables are there from the start.
+    stored: Stored<'static>,
+    rules: Vec<OnceLock<Box<Rule>>>,
+    tables: OnceLock<file::Tables>,
+    indexes: [OnceLock<Index>; 4],
 }
 
 impl Catalogue {
     pub fn builtin() -> Arc<Self> {
-        static BUILTIN: LazyLock<Arc<Catalogue>> = LazyLock::new(|| Arc::new(Catalogue::build(None, Vec::new()).0));
+        static BUILTIN: LazyLock<Arc<Catalogue>> = LazyLock::new(|| {
+            let stored: Stored = decode(include_bytes!(concat!(env!("OUT_DIR"), "/rules.bin")));
+            let rules = vec![OnceLock::new(); stored.rules.len()];
+            Arc::new(Catalogue { stored, rules, tables: OnceLock::new(), indexes: Default::default() })
+        });
         Arc::clone(&BUILTIN)
     }
 
@@ -49,27 +45,25 @@ impl Catalogue {
     ///
     /// Each mistake comes with the index of its file among those that were passed.
     pub fn build(builtin: Option<Vec<RuleFile>>, site: Vec<RuleFile>) -> (Self, Vec<(usize, Mistake)>) {
-        let is_compiled_in = builtin.is_none();
-        let mut files: Vec<RuleFile> = builtin.unwrap_or_else(|| {
-            postcard::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/rules.bin"))).expect("build.rs wrote it")
+        let hidden = usize::from(builtin.is_none());
+        let mut files = builtin.unwrap_or_else(|| {
+            let stored = &Self::builtin().stored;
+            let rules = stored.rules.iter().map(|rule| (0, stored::decode_rule(rule))).collect();
+            vec![RuleFile { rules, tables: decode(stored.tables), silence: Vec::new() }]
         });
         let builtin_count = files.len();
-        let hidden = if is_compiled_in { builtin_count } else { 0 };
         files.extend(site);
         let link::Linked { rules, tables, mistakes } = link::link(files, builtin_count);
         let mistakes = mistakes.into_iter().filter_map(|(file, mistake)| Some((file.checked_sub(hidden)?, mistake)));
-        let catalogue = Self {
-            rules,
-            tables,
-            line_index: OnceLock::new(),
-            guess_index: OnceLock::new(),
-            refinement_index: OnceLock::new(),
-        };
-        (catalogue, mistakes.collect())
+        let rules = rules.into_iter().map(|rule| Box::new(rule).into()).collect();
+        (
+            Self { stored: Stored::default(), rules, tables: tables.into(), indexes: Default::default() },
+            mistakes.collect(),
+        )
     }
 
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
-        self.rules.iter()
+        (0..self.rules.len()).map(|index| &self[RuleId(index as u16)])
     }
 
     pub fn find(&self, id: &str) -> Option<&Rule> {
@@ -77,24 +71,15 @@ impl Catalogue {
     }
 
     pub fn lookup(&self, table: &str, key: &str) -> Option<&str> {
-        self.tables.get(table)?.get(key).map(String::as_str)
+        self.tables.get_or_init(|| decode(self.stored.tables)).get(table)?.get(key).map(String::as_str)
     }
 
-    /// The rules that are run on every line.
-    pub fn line_index(&self) -> &Index {
-        let wanted = |rule: &Rule| rule.runs_on_lines() && rule.role != Role::Guess;
-        self.line_index.get_or_init(|| Index::new(&self.rules, wanted))
-    }
-
-    /// The rules that are run on the lines just before a failure.
-    pub fn guess_index(&self) -> &Index {
-        let wanted = |rule: &Rule| rule.runs_on_lines() && rule.role == Role::Guess;
-        self.guess_index.get_or_init(|| Index::new(&self.rules, wanted))
-    }
-
-    /// The rules that are run on the messages that other rules found.
-    pub fn refinement_index(&self) -> &Index {
-        self.refinement_index.get_or_init(|| Index::new(&self.rules, |rule| !rule.within.is_empty()))
+    /// The index of the patterns that are run on `subject`.
+    pub fn index_for(&self, subject: Subject) -> &Index {
+        self.indexes[subject as usize].get_or_init(|| match self.stored.keys[subject as usize] {
+            [] => Index::new(&stored::keys(self.rules(), subject)),
+            keys => Index::new(&decode(keys)),
+        })
     }
 
     /// The first of `candidates` that matches `text`.
@@ -109,9 +94,8 @@ impl Catalogue {
 
 /// The command with which `manager` installs the package that provides `name`, a header, library or the like.
 pub fn install_command(manager: &str, kind: &str, name: &str) -> Option<String> {
-    static PACKAGES: LazyLock<packages::Packages> = LazyLock::new(|| {
-        postcard::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/packages.bin"))).expect("build.rs wrote it")
-    });
+    static PACKAGES: LazyLock<packages::Packages> =
+        LazyLock::new(|| decode(include_bytes!(concat!(env!("OUT_DIR"), "/packages.bin"))));
     PACKAGES.install_command(manager, kind, name)
 }
 
@@ -119,7 +103,8 @@ impl std::ops::Index<RuleId> for Catalogue {
     type Output = Rule;
 
     fn index(&self, id: RuleId) -> &Rule {
-        &self.rules[id.index()]
+        let index = usize::from(id.0);
+        self.rules[index].get_or_init(|| Box::new(stored::decode_rule(self.stored.rules[index])))
     }
 }
 

@@ -57,7 +57,7 @@ impl Pattern {
 
     /// A test that costs next to nothing.
     pub fn may_match(&self, text: &[u8]) -> bool {
-        self.multi_line || text.first().is_none_or(|byte| self.trigger.first_bytes.contains(*byte))
+        self.multi_line || self.trigger.allows_start(text)
     }
 
     pub fn is_match(&self, text: &[u8]) -> bool {
@@ -114,6 +114,10 @@ impl Captures {
 
     pub fn parse<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
         self.get(name)?.trim().parse().ok()
+    }
+
+    pub fn set(&mut self, name: &str, value: String) {
+        self.0.push((name.to_owned(), value));
     }
 
     pub fn add(&mut self, later: Option<Self>) {

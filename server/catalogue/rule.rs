@@ -132,6 +132,15 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// Sets what follows from the rule's place among the others.
+    pub(super) fn prepare(&mut self, role: Role) {
+        self.role = role;
+        let refining = self.pattern.iter_mut().filter(|_| !self.within.is_empty());
+        for pattern in refining.chain(self.context.as_deref_mut()).chain(&mut self.also) {
+            pattern.multi_line = true;
+        }
+    }
+
     pub fn runs_on_lines(&self) -> bool {
         self.within.is_empty() || self.standalone
     }

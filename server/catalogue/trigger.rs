@@ -4,9 +4,10 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look};
 use serde::{Deserialize, Serialize};
 
 /// Shorter literals stand in too many lines to be worth looking for.
-const SHORTEST_LITERAL: usize = 3;
+const SHORTEST_LITERAL: usize = 4;
 /// The most strings that a run of alternatives is multiplied out to.
-const MOST_EXPANSIONS: usize = 24;
+const MOST_EXPANSIONS: usize = 64;
+const START_LENGTH: usize = 8;
 
 /// In folded text these stand around each line, so that a literal can include `^` and `$`.
 pub const LINE_START: u8 = 2;
@@ -23,19 +24,31 @@ pub fn fold(byte: u8) -> u8 {
 pub struct Trigger {
     /// Every match holds one of these. Empty if no such set is known.
     pub literals: Vec<Literal>,
-    /// The bytes that a matching line can start with.
-    pub first_bytes: ByteSet,
+    /// The bytes that a matching line can have in each of its first places.
+    start: Vec<ByteSet>,
+    /// Whether changing one digit for another can change the result.
+    pub tells_digits_apart: bool,
 }
 
 impl Trigger {
     pub fn of(hir: &Hir) -> Self {
-        let mut first_bytes = ByteSet::default();
-        let anchored = hir.properties().look_set_prefix().contains(Look::Start);
-        if !anchored || add_first_bytes(hir, &mut first_bytes) {
-            first_bytes = ByteSet::ALL;
-        }
+        let mut start = [ByteSet::default(); START_LENGTH];
+        let is_anchored = hir.properties().look_set_prefix().contains(Look::Start);
+        let ends = if is_anchored { add_start(hir, 1, &mut start) } else { 1 };
+        // Anything may follow a match.
+        start.iter_mut().skip(ends.trailing_zeros() as usize).for_each(|bytes| *bytes = ByteSet::ALL);
+        let start = start.into_iter().take_while(|bytes| *bytes != ByteSet::ALL).collect();
         let literals = required(hir).into_iter().flatten().map(|literal| Literal::rarest_part(&literal)).collect();
-        Self { literals, first_bytes }
+        Self { literals, start, tells_digits_apart: tells_digits_apart(hir) }
+    }
+
+    /// The bytes that a matching line can have at `position`.
+    pub fn bytes_at(&self, position: usize) -> ByteSet {
+        self.start.get(position).copied().unwrap_or(ByteSet::ALL)
+    }
+
+    pub fn allows_start(&self, line: &[u8]) -> bool {
+        self.start.iter().zip(line).all(|(bytes, byte)| bytes.contains(*byte))
     }
 }
 
@@ -74,22 +87,52 @@ impl ByteSet {
     }
 }
 
-/// Returns whether `hir` can match nothing, so that what follows it may come first.
-fn add_first_bytes(hir: &Hir, set: &mut ByteSet) -> bool {
+fn tells_digits_apart(hir: &Hir) -> bool {
     match hir.kind() {
-        HirKind::Empty | HirKind::Look(_) => true,
-        HirKind::Literal(literal) => {
-            set.insert(literal.0[0]);
-            false
-        }
+        HirKind::Literal(literal) => literal.0.iter().any(u8::is_ascii_digit),
         HirKind::Class(class) => {
-            first_bytes_of_class(class).into_iter().for_each(|byte| set.insert(byte));
-            false
+            (1..10).contains(&first_bytes_of_class(class).iter().filter(|byte| byte.is_ascii_digit()).count())
         }
-        HirKind::Repetition(repetition) => add_first_bytes(&repetition.sub, set) || repetition.min == 0,
-        HirKind::Capture(capture) => add_first_bytes(&capture.sub, set),
-        HirKind::Concat(parts) => parts.iter().all(|part| add_first_bytes(part, set)),
-        HirKind::Alternation(branches) => branches.iter().filter(|branch| add_first_bytes(branch, set)).count() > 0,
+        kind => kind.subs().iter().any(tells_digits_apart),
+    }
+}
+
+/// Adds the bytes that `hir` can put in each place of `start` if it begins at one of `places`, which has a bit for
+/// each. Returns the places where it can end.
+fn add_start(hir: &Hir, places: u8, start: &mut [ByteSet; START_LENGTH]) -> u8 {
+    let mut add = |places: u8, bytes: &[u8]| {
+        for place in (0..START_LENGTH).filter(|place| places >> place & 1 != 0) {
+            bytes.iter().for_each(|byte| start[place].insert(*byte));
+        }
+        places << 1
+    };
+    match hir.kind() {
+        _ if places == 0 => 0,
+        HirKind::Empty | HirKind::Look(_) => places,
+        HirKind::Literal(literal) => literal.0.iter().fold(places, |places, byte| add(places, &[*byte])),
+        HirKind::Class(class) => {
+            let first = add(places, &first_bytes_of_class(class));
+            let continuations: Vec<u8> = (0x80..0xc0).collect();
+            (1..class.maximum_len().unwrap_or(1)).fold(first, |ends, _| ends | add(ends, &continuations))
+        }
+        HirKind::Repetition(repetition) => {
+            let rounds = START_LENGTH as u32;
+            let required =
+                (0..repetition.min.min(rounds)).fold(places, |places, _| add_start(&repetition.sub, places, start));
+            let mut ends = required;
+            for _ in 0..repetition.max.map_or(rounds, |max| (max - repetition.min).min(rounds)) {
+                let more = ends | add_start(&repetition.sub, ends, start);
+                if std::mem::replace(&mut ends, more) == more {
+                    break;
+                }
+            }
+            ends
+        }
+        HirKind::Capture(capture) => add_start(&capture.sub, places, start),
+        HirKind::Concat(parts) => parts.iter().fold(places, |places, part| add_start(part, places, start)),
+        HirKind::Alternation(branches) => {
+            branches.iter().fold(0, |ends, branch| ends | add_start(branch, places, start))
+        }
     }
 }
 
@@ -106,12 +149,7 @@ fn required(hir: &Hir) -> Option<Literals> {
     let mut sets = Vec::new();
     let mut parts = Vec::new();
     flatten(hir, &mut parts, &mut sets);
-    for start in 0..parts.len() {
-        sets.extend(parts[start..].iter().scan(vec![Vec::new()], |run, part| {
-            *run = product(run, part.as_ref()?)?;
-            Some(run.clone())
-        }));
-    }
+    sets.extend((0..parts.len()).flat_map(|start| runs(&parts[start..])));
     sets.retain(|set| set.iter().all(|literal| literal.len() >= SHORTEST_LITERAL));
     sets.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }
@@ -126,33 +164,52 @@ fn flatten(hir: &Hir, parts: &mut Vec<Option<Literals>>, sets: &mut Vec<Literals
         (HirKind::Repetition(repetition), None) if repetition.min > 0 => {
             let first = parts.len();
             flatten(&repetition.sub, parts, sets);
-            let last = parts[first..].iter().rposition(Option::is_none).map_or(first, |gap| first + gap + 1)..parts.len();
+            let last =
+                parts[first..].iter().rposition(Option::is_none).map_or(first, |gap| first + gap + 1)..parts.len();
             parts.push(None);
             parts.extend_from_within(last);
         }
         (HirKind::Alternation(branches), expansions) => {
             sets.extend(union(branches.iter().map(required)));
-            parts.push(expansions);
+            match expansions {
+                Some(expansions) => parts.push(Some(expansions)),
+                None => parts.extend([union(branches.iter().map(|branch| Some(beginnings(branch)))), None]),
+            }
         }
         (_, expansions) => parts.push(expansions),
     }
 }
 
+/// Strings of which every match starts with one.
+fn beginnings(hir: &Hir) -> Literals {
+    let mut parts = Vec::new();
+    flatten(hir, &mut parts, &mut Vec::new());
+    runs(&parts).last().unwrap_or(vec![Vec::new()])
+}
+
+/// The strings that the first of `parts` make, then the first two, and so on while they are few.
+fn runs(parts: &[Option<Literals>]) -> impl Iterator<Item = Literals> {
+    parts.iter().scan(vec![Vec::new()], |run, part| {
+        *run = product(run, part.as_ref()?)?;
+        Some(run.clone())
+    })
+}
+
 /// A rough guess at how many lines hold one of the literals. Each literal also costs a little at start-up.
 fn cost(set: &Literals) -> f32 {
-    set.iter().map(|literal| (-surprise(literal)).exp2() + (-24_f32).exp2()).sum()
+    set.iter().map(|literal| (-surprise(literal)).exp2() + (-21_f32).exp2()).sum()
 }
 
 /// Roughly how many bits it takes to say that `text` stands at some place in a build log.
 fn surprise(mut text: &[u8]) -> f32 {
-    const COMMON_WORDS: &str = "error warning fail test build info debug http :// install download using running \
+    const COMMON_WORDS: &str = "[info] [error] https:// http:// error warning fail test build info debug http :// install download using running \
         check include /usr/ lib src file java org 000 ... --- === ing tion";
     let mut bits = 0.0;
     while let [first, rest @ ..] = text {
         let word = COMMON_WORDS.split_ascii_whitespace().find(|word| text.starts_with(word.as_bytes()));
         text = word.map_or(rest, |word| &text[word.len()..]);
         bits += match first {
-            _ if word.is_some() => 5.0,
+            _ if word.is_some() => 3.5,
             b' ' | b'0' => 1.0,
             b'e' | b't' | b'i' | b'n' | b's' | b'a' | b'o' | b'r' | b'l' | b'c' | b'.' | b'/' | b'-' => 2.0,
             b'a'..=b'z' | b':' | b'[' | b']' | b'_' | &LINE_START | &LINE_END => 3.0,

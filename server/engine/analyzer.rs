@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::analysis::Analysis;
 use super::baseline::Baseline;
 use super::diagnose::diagnose;
+use super::memo::Memos;
 use super::scan::{Chunk, scan};
 use super::structure::Structure;
 use crate::catalogue::Catalogue;
@@ -27,6 +28,7 @@ pub fn analyze(catalogue: &Arc<Catalogue>, text: &[u8]) -> Analysis {
 pub struct Analyzer {
     catalogue: Arc<Catalogue>,
     baseline: Option<Arc<Baseline>>,
+    memos: Arc<Memos>,
     structure: Structure,
     /// Waits to be structured while the next block is scanned.
     scanned: Vec<Arc<Chunk>>,
@@ -40,6 +42,7 @@ impl Analyzer {
         Self {
             catalogue,
             baseline: None,
+            memos: Arc::default(),
             structure,
             scanned: Vec::new(),
             unfinished_line: Vec::new(),
@@ -81,8 +84,8 @@ impl Analyzer {
     }
 
     fn advance(&mut self, pieces: &[&[u8]]) {
-        let Self { catalogue, structure, scanned, .. } = self;
-        let scan = |piece: &&[u8]| Arc::new(scan(catalogue, piece));
+        let Self { catalogue, memos, structure, scanned, .. } = self;
+        let scan = |piece: &&[u8]| Arc::new(scan(catalogue, memos, piece));
         if pieces.len() <= 2 {
             structure.extend(catalogue, scanned.drain(..).chain(pieces.iter().map(scan)));
         } else {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::memo::Memos;
 use super::scan::scan;
 use super::structure::Structure;
 use crate::catalogue::{Catalogue, Mistake, Role, Rule, RuleFile};
@@ -30,7 +31,7 @@ pub fn check_examples(catalogue: &Arc<Catalogue>, file: &RuleFile) -> Vec<Mistak
 
 /// The ids of the rules that take a line or a message of `example`.
 fn winners(catalogue: &Catalogue, example: &str, tested: &Rule) -> Vec<String> {
-    let chunk = Arc::new(scan(catalogue, format!("{example}\n").as_bytes()));
+    let chunk = Arc::new(scan(catalogue, &Memos::default(), format!("{example}\n").as_bytes()));
     let mut structure = Structure::default();
     structure.extend(catalogue, [Arc::clone(&chunk)]);
     if tested.declared_role == Some(Role::Guess) {

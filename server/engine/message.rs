@@ -4,7 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::analysis::{Analysis, Problem, Source};
 use super::scan::Hit;
-use crate::catalogue::{Captures, Catalogue, DEEPEST_REFINEMENT, PatternId, Role, Rule, RuleId, Severity};
+use crate::catalogue::{
+    Captures, Catalogue, DEEPEST_REFINEMENT, Pattern, PatternId, Role, Rule, RuleId, Severity, Subject,
+};
 
 const LONGEST_HEADLINE: usize = 300;
 
@@ -42,13 +44,20 @@ pub struct Message {
     /// Which lines of `text` the rule matched, and which one is to be underlined.
     pub(super) head: usize,
     pub(super) focus: usize,
-    /// The lines above it, without indentation.
-    pub(super) above: String,
+    pub(super) above: Above,
     pub(super) directory: Option<Arc<str>>,
     /// The rule that last showed the machine's package manager.
     pub(super) manager: Option<RuleId>,
     pub(super) meaning: OnceLock<Meaning>,
     pub(super) source: OnceLock<Option<Box<Source>>>,
+}
+
+/// The lines above a message, without indentation and each with its LF.
+#[derive(Debug, Default)]
+pub(super) struct Above {
+    pub text: Vec<u8>,
+    /// Where the last message of the same rule ends. What that one says is not about this one.
+    pub since_sibling: usize,
 }
 
 /// What the rule that found a message and those that refine it say together.
@@ -97,7 +106,7 @@ impl Message {
                 silenced: found_by.silenced,
             };
             let text = self.unindented();
-            let candidates = catalogue.refinement_index().candidates(text.as_bytes());
+            let candidates = catalogue.index_for(Subject::Message).candidates(text.as_bytes());
             for _ in 0..DEEPEST_REFINEMENT {
                 let next = candidates.iter().find(|id| {
                     let is_new =
@@ -121,7 +130,7 @@ impl Message {
     fn fits(&self, catalogue: &Catalogue, id: PatternId, text: &str) -> bool {
         let context = &catalogue[id.rule].context;
         catalogue[id].is_match(text.as_bytes())
-            && context.as_ref().is_none_or(|context| context.is_match([&self.above, text].concat().as_bytes()))
+            && context.as_ref().is_none_or(|context| context.is_match(&[&self.above.text, text.as_bytes()].concat()))
     }
 
     fn unindented(&self) -> String {
@@ -141,16 +150,16 @@ impl Message {
             captures.add(focus.captures(self.line(self.focus).as_bytes()));
         }
         let refinements = &self.meaning(catalogue).refinements;
-        let around = self.rules(catalogue).flat_map(|rule| rule.context.as_deref().into_iter().chain(&rule.also));
-        let mut around = around.peekable();
-        if !refinements.is_empty() || around.peek().is_some() {
+        if !refinements.is_empty() || !catalogue[self.hit.pattern.rule].also.is_empty() {
             let text = self.unindented();
-            let with_above = [&self.above, text.as_str()].concat();
-            for pattern in around {
-                // The message's own lines say most about it, and then the nearest line above.
-                captures.add(
-                    pattern.captures(text.as_bytes()).or_else(|| pattern.all_captures(with_above.as_bytes()).last()),
-                );
+            // The message's own lines say most about it, and then the nearest line above.
+            let around = |pattern: &Pattern, from: usize| {
+                let with_above = || pattern.all_captures(&[&self.above.text[from..], text.as_bytes()].concat()).last();
+                pattern.captures(text.as_bytes()).or_else(with_above)
+            };
+            for rule in self.rules(catalogue) {
+                captures.add(rule.context.as_ref().and_then(|context| around(context, 0)));
+                rule.also.iter().for_each(|also| captures.add(around(also, self.above.since_sibling)));
             }
             for id in refinements {
                 captures.add(catalogue[*id].captures(text.as_bytes()));

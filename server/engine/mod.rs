@@ -9,6 +9,7 @@ pub mod clean;
 mod diagnose;
 mod examples;
 mod fold;
+mod memo;
 mod message;
 mod scan;
 mod shape;

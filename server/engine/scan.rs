@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::analysis::Column;
 use super::clean::{Cleaned, Cleaner, Time, tag_length};
+use super::memo::{Memo, Memos, Remembered};
 use super::shape::shape;
-use crate::catalogue::{Catalogue, PatternId, Role};
+use crate::catalogue::{Catalogue, PatternId, Subject};
 
 /// Of a very long line, the rules see this much of the start and of the end.
 const KEPT_START: usize = 3072;
@@ -71,7 +72,6 @@ impl Chunk {
     }
 
     fn push(&mut self, raw: &[u8], line: &Cleaned) {
-        self.text.push(b'\n');
         let start = self.text.len();
         let indent = line.indent.min(KEPT_END);
         let text = &line.text[line.indent - indent..];
@@ -97,7 +97,6 @@ impl Chunk {
             time: line.prefixes.time,
             span: line.span.start as u32..line.span.end as u32,
         });
-        self.text.push(b'\n');
     }
 }
 
@@ -110,10 +109,10 @@ fn column(raw: &[u8]) -> Column {
 }
 
 /// Scans `lines`, of which each ends in LF.
-pub fn scan(catalogue: &Catalogue, lines: &[u8]) -> Chunk {
+pub fn scan(catalogue: &Catalogue, memos: &Memos, lines: &[u8]) -> Chunk {
     let line_count = memchr::memchr_iter(b'\n', lines).count();
     let mut chunk = Chunk {
-        text: Vec::with_capacity(lines.len().min(line_count * (KEPT_START + KEPT_END)) + line_count),
+        text: Vec::with_capacity(lines.len().min(line_count * (KEPT_START + KEPT_END))),
         records: Vec::with_capacity(line_count),
         ..Chunk::default()
     };
@@ -129,7 +128,7 @@ pub fn scan(catalogue: &Catalogue, lines: &[u8]) -> Chunk {
             find_markers(catalogue, &mut cleaner, overwritten, &mut chunk);
         }
     }
-    match_rules(catalogue, &mut chunk);
+    memos.with(|memo| match_rules(catalogue, memo, &mut chunk));
     chunk
 }
 
@@ -138,31 +137,48 @@ fn find_markers(catalogue: &Catalogue, cleaner: &mut Cleaner, overwritten: &[u8]
     for segment in overwritten.rsplit(|byte| *byte == b'\r').skip(1).take(OVERWRITTEN_SEGMENTS) {
         let line = cleaner.clean(&segment[..segment.len().min(KEPT_START)]);
         let text = &line.text[line.indent..];
-        let mut candidates = catalogue.line_index().candidates(text);
-        candidates.retain(|id| catalogue[id.rule].role == Role::Step);
+        let candidates = catalogue.index_for(Subject::Overwritten).candidates(text);
         if let Some(pattern) = catalogue.first_match(&candidates, text) {
             chunk.markers.insert(first, Marker { index: chunk.records.len() - 1, pattern, text: text.to_vec() });
         }
     }
 }
 
-fn match_rules(catalogue: &Catalogue, chunk: &mut Chunk) {
+fn match_rules(catalogue: &Catalogue, memo: &mut Memo, chunk: &mut Chunk) {
     let Chunk { text, records, .. } = chunk;
-    let mut lines = Vec::with_capacity(records.len());
-    for record in records.iter_mut() {
+    let without_digits: Vec<u8> = text.iter().map(|byte| if byte.is_ascii_digit() { b'0' } else { *byte }).collect();
+    let (mut new_lines, mut places) = (Vec::with_capacity(records.len()), Vec::with_capacity(records.len()));
+    for (index, record) in records.iter_mut().enumerate().filter(|(_, record)| record.length > record.indent) {
         let start = record.start as usize;
         let line = start + usize::from(record.indent)..start + usize::from(record.length);
-        record.shape = shape(&text[line.start..], line.len());
-        lines.push(line);
+        let key = memo.key(&without_digits[line.clone()]);
+        match memo.get(key) {
+            Some(Remembered { shape, hit }) => (record.shape, record.hit) = (shape, hit),
+            None => {
+                record.shape = shape(&text[line.start..], line.len());
+                new_lines.push(&text[line]);
+                places.push((index, key));
+            }
+        }
     }
-    catalogue.line_index().each_line(text, &lines, |number, candidates| {
-        records[number].hit = best_hit(catalogue, candidates, &text[lines[number].clone()]);
+    catalogue.index_for(Subject::EveryLine).each_line(&new_lines, |number, candidates| {
+        let ((index, key), line) = (places[number], new_lines[number]);
+        let record = &mut records[index];
+        record.hit = best_hit(catalogue, candidates, line);
+        let is_decisive = |id: &&PatternId| {
+            record.hit.is_none_or(|hit| **id <= hit.pattern || catalogue[hit.pattern.rule].standalone)
+        };
+        let depends_on_digits =
+            candidates.iter().filter(is_decisive).any(|id| catalogue[*id].trigger.tells_digits_apart);
+        if !(depends_on_digits || tag_length(line) > 0) || !line.iter().any(u8::is_ascii_digit) {
+            memo.set(key, Remembered { shape: record.shape, hit: record.hit });
+        }
     });
 }
 
 /// The rule for one line of text.
 pub fn match_line(catalogue: &Catalogue, text: &[u8]) -> Option<Hit> {
-    best_hit(catalogue, &catalogue.line_index().candidates(text), text)
+    best_hit(catalogue, &catalogue.index_for(Subject::EveryLine).candidates(text), text)
 }
 
 fn best_hit(catalogue: &Catalogue, candidates: &[PatternId], text: &[u8]) -> Option<Hit> {
@@ -170,7 +186,8 @@ fn best_hit(catalogue: &Catalogue, candidates: &[PatternId], text: &[u8]) -> Opt
     let whole = best_pattern(catalogue, candidates, text);
     if whole.is_none_or(|pattern| priority(pattern) <= GENERIC_PRIORITY)
         && let tag @ 1.. = tag_length(text)
-        && let Some(pattern) = best_pattern(catalogue, &catalogue.line_index().candidates(&text[tag..]), &text[tag..])
+        && let Some(pattern) =
+            best_pattern(catalogue, &catalogue.index_for(Subject::EveryLine).candidates(&text[tag..]), &text[tag..])
         && whole.is_none_or(|whole| priority(pattern) > priority(whole))
     {
         return Some(Hit { pattern, tag: tag as u16 });

@@ -17,7 +17,8 @@ pub fn shape(text: &[u8], length: usize) -> u32 {
     while start < length {
         let masks = Masks::of(&padded(&text[start..]));
         // A block ends between words. A word that fills it is a path or the like, and is skipped.
-        let taken = if length - start <= BLOCK { length - start } else { BLOCK - masks.visible.leading_ones() as usize };
+        let taken =
+            if length - start <= BLOCK { length - start } else { BLOCK - masks.visible.leading_ones() as usize };
         if taken == 0 {
             start += memchr::memchr2(b' ', b'\t', &text[start..length]).unwrap_or(length);
             continue;
@@ -42,7 +43,8 @@ pub fn shape(text: &[u8], length: usize) -> u32 {
 pub fn identity(mut hash: u64, text: &[u8]) -> u64 {
     for word in text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_' && byte.is_ascii()) {
         if word.first().is_some_and(|first| !first.is_ascii_digit()) {
-            hash = mix(hash, word.iter().fold(0, |hash: u64, byte| hash.wrapping_mul(131).wrapping_add(u64::from(*byte))));
+            hash =
+                mix(hash, word.iter().fold(0, |hash: u64, byte| hash.wrapping_mul(131).wrapping_add(u64::from(*byte))));
         }
     }
     hash

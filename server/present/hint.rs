@@ -29,7 +29,14 @@ pub fn hint(analysis: &Analysis, problem: &Problem, files: &dyn BuildFiles) -> H
     let catalogue = &analysis.catalogue;
     let message = &problem.message;
     let (manager, directory) = (message.package_manager(catalogue), message.directory());
-    let scope = Scope { catalogue, captures: message.captures(catalogue), manager, directory, files };
+    let mut captures = message.captures(catalogue);
+    if captures.get("path").is_none()
+        && let Some(source) = analysis.source(problem)
+    {
+        captures.set("path", source.path);
+        source.line.into_iter().for_each(|line| captures.set("line", line.to_string()));
+    }
+    let scope = Scope { catalogue, captures, manager, directory, files };
     let fill = |template: &String| render(template, &|placeholder| scope.value(placeholder));
     let rules = || message.rules(catalogue).rev();
 
@@ -54,7 +61,7 @@ pub fn describe(catalogue: &Catalogue, rule: &Rule) -> (Hint, Option<String>) {
     let name = |placeholder: &str| {
         let last = placeholder.rsplit('|').next().unwrap_or(placeholder);
         let name = match last.split(':').next() {
-            Some("install") => "the command that installs it",
+            Some("install") => "INSTALL_COMMAND",
             Some("nearest" | "target") => "NEAREST_NAME",
             _ => return Some(Value::Word(placeholder.split('|').next()?.to_uppercase())),
         };

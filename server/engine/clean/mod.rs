@@ -47,10 +47,10 @@ pub(super) struct Cleaner {
 impl Cleaner {
     pub fn clean<'a>(&'a mut self, raw: &'a [u8]) -> Cleaned<'a> {
         let mut drawn = raw.trim_ascii_end();
-        let kinds = drawn.iter().fold(0, |kinds, byte| kinds | byte_kind(*byte));
+        let kinds = byte_kinds(drawn);
         let mut overwritten = 0;
         self.pieces.clear();
-        let visible = if kinds == 0 || (kinds == BRACKET && escapes(drawn).next().is_none()) {
+        let visible = if kinds & !TAB == 0 || (kinds & !TAB == BRACKET && escapes(drawn).next().is_none()) {
             drawn
         } else {
             // The last redraw that shows anything is what stays on the screen.
@@ -64,7 +64,7 @@ impl Cleaner {
             }
         };
 
-        let (range, prefixes) = prefix::strip(visible);
+        let (range, prefixes) = prefix::strip(visible, kinds & TAB != 0);
         let mut text = &visible[range.clone()];
         let indent = text.len() - text.trim_ascii_start().len();
         let to_raw = |offset: usize| {
@@ -92,7 +92,7 @@ impl Cleaner {
     }
 
     fn keep_characters(&mut self, raw: &[u8], mut offset: usize) {
-        if raw.iter().fold(0, |kinds, byte| kinds | byte_kind(*byte)) & !BRACKET == 0 {
+        if byte_kinds(raw) & !(BRACKET | TAB) == 0 {
             return self.keep(raw, offset);
         }
         for chunk in raw.utf8_chunks() {
@@ -119,12 +119,25 @@ impl Cleaner {
 
 const BRACKET: u8 = 1;
 const CONTROL: u8 = 2;
+const TAB: u8 = 4;
 const NOT_ASCII: u8 = 0x80;
 
-/// Free of branches, so that a line is tested many bytes at a time.
-fn byte_kind(byte: u8) -> u8 {
-    let is_control = ((byte < b' ') & (byte != b'\t')) | (byte == 0x7f);
-    (u8::from(byte == b'[') * BRACKET) | (u8::from(is_control) * CONTROL) | (byte & NOT_ASCII)
+/// Free of branches, so that sixteen bytes are tested at a time.
+fn byte_kinds(text: &[u8]) -> u8 {
+    let kind = |byte: u8| {
+        let is_control = ((byte < b' ') & (byte != b'\t')) | (byte == 0x7f);
+        (u8::from(byte == b'[') * BRACKET)
+            | (u8::from(is_control) * CONTROL)
+            | (u8::from(byte == b'\t') * TAB)
+            | (byte & NOT_ASCII)
+    };
+    // The last block overlaps the one before it, which saves a loop over the rest.
+    let Some(last) = text.last_chunk::<16>() else { return text.iter().fold(0, |kinds, byte| kinds | kind(*byte)) };
+    let mut kinds = last.map(kind);
+    for block in text.as_chunks::<16>().0 {
+        kinds.iter_mut().zip(block).for_each(|(kinds, byte)| *kinds |= kind(*byte));
+    }
+    kinds.iter().fold(0, |all, kinds| all | kinds)
 }
 
 /// What terminals, web pages and wrong encodings leave in text. Bidirectional controls could also disguise a hint.

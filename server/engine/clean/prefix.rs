@@ -5,12 +5,25 @@ use super::cursor::Cursor;
 /// Real logs stack three or four; the bound keeps a line of nothing but prefixes cheap.
 const MOST_PREFIXES: usize = 8;
 
+/// The first word of nearly every line is tested against this, and a table is quicker than comparisons.
+const IN_NAMES: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte: u8 = 0;
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'+');
+        byte += 1;
+    }
+    table
+};
+
 /// Times can only be compared on one clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clock {
     Calendar,
     TimeOfDay,
+    /// Since the command started.
     Elapsed,
+    Uptime,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,12 +43,12 @@ pub struct Prefixes {
 }
 
 /// Takes the prefixes off `text`, and returns where the rest of it lies.
-pub fn strip(text: &[u8]) -> (std::ops::Range<usize>, Prefixes) {
+pub fn strip(text: &[u8], has_tabs: bool) -> (std::ops::Range<usize>, Prefixes) {
     let mut prefixes = Prefixes::default();
     let (mut start, mut end) = (0, text.len());
     for _ in 0..MOST_PREFIXES {
         let cursor = Cursor(&text[start..end]);
-        let Some(rest) = prefixes.take(cursor) else { break };
+        let Some(rest) = prefixes.take(cursor).or_else(|| has_tabs.then(|| job_and_step(cursor))?) else { break };
         start = end - rest.0.len();
         if cursor.0.starts_with(b"|") {
             let cell = table_cell(rest.0);
@@ -65,7 +78,7 @@ impl Prefixes {
             b'D' => mock(cursor),
             _ => None,
         };
-        specific.or_else(|| self.named(cursor)).or_else(|| job_and_step(cursor))
+        specific.or_else(|| self.named(cursor))
     }
 
     fn timed<'a>(&mut self, clock: Clock, milliseconds: u64, rest: Cursor<'a>) -> Option<Cursor<'a>> {
@@ -147,16 +160,17 @@ impl Prefixes {
         let rest = rest.maybe("d").tag(" us:")?.blanks();
         let rest = rest.number(1..=9).and_then(|(_, rest)| rest.blanks().tag(": ")).unwrap_or(rest);
         let thread = rest.tag("[pid:").or(rest.tag("[tid:")).and_then(|rest| rest.skip(|byte| byte != b']')?.tag("]"));
-        self.timed(Clock::Elapsed, microseconds / 1000, thread.map_or(rest, |rest| rest.maybe(" ")))
+        self.timed(Clock::Uptime, microseconds / 1000, thread.map_or(rest, |rest| rest.maybe(" ")))
     }
 
     /// Nix's `zlib> ` and Docker Compose's `web-1  | `.
     fn named<'a>(&mut self, cursor: Cursor<'a>) -> Option<Cursor<'a>> {
-        let (name, rest) =
-            cursor.run(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'+'))?;
+        let (name, rest) = cursor.run(|byte| IN_NAMES[usize::from(byte)])?;
         let is_replica = matches!(name, [_, .., b'-' | b'_', b'1'..=b'9']);
         let rest = if is_replica { rest.blanks().tag("|").or(rest.tag(">")) } else { rest.tag(">") };
-        rest?.separator().filter(|_| name.len() > 2 && name[0].is_ascii_alphanumeric())
+        rest?
+            .separator()
+            .filter(|_| name.len() > 2 && name[0].is_ascii_alphanumeric() && name.iter().any(u8::is_ascii_lowercase))
     }
 }
 

@@ -72,7 +72,7 @@ fn problems(catalogue: &Catalogue, story: &Story, outcome: Outcome, baseline: Op
             rank.is_none() && (event.forgiven || is_old || outcome == Outcome::Passed || story.went_on(event));
         let severity = match event.role() {
             _ if event.meaning.silenced => return None,
-            _ if rank.is_some() && outcome == Outcome::Failed => Severity::Error,
+            _ if rank.is_some() && (outcome == Outcome::Failed || story.is_fatal(event)) => Severity::Error,
             Role::Guess => return None,
             Role::Warning if !is_old => event.meaning.severity.unwrap_or(Severity::Warning).max(Severity::Warning),
             _ if survived => Severity::Hint,

@@ -25,6 +25,8 @@ pub struct Event<'a> {
     /// A step that passed, a job that passed or a retry shows that it did no harm.
     pub forgiven: bool,
     pub in_cleanup: bool,
+    /// A tool has said that it failed, and that the reasons follow.
+    announced: bool,
     /// The outermost failed step that holds it.
     pub failed_step: Option<usize>,
     /// The innermost one.
@@ -52,6 +54,8 @@ pub struct Story<'a> {
     pub events: Vec<Event<'a>>,
     /// Each place that says that something failed, in line order.
     pub failures: Vec<Moment>,
+    /// The last line with text.
+    pub last_line: u32,
     pub structure: &'a Structure,
 }
 
@@ -81,6 +85,7 @@ impl<'a> Story<'a> {
                 found_by: &catalogue[finding.message.hit.pattern.rule],
                 forgiven: ancestry.passed || verdict.is_some_and(|(_, passed)| *passed),
                 in_cleanup: ancestry.cleanup,
+                announced: false,
                 failed_step: ancestry.outermost_failed,
                 nearest_failed_step: ancestry.innermost_failed,
             }
@@ -89,11 +94,22 @@ impl<'a> Story<'a> {
         forgive_recovered(&mut events, &structure.signals.recoveries);
         events.sort_by_key(|event| event.finding.at.line);
 
+        let mut announcement = None;
+        for event in &mut events {
+            let place = (event.finding.step, event.finding.at.work, event.finding.period);
+            event.announced = announcement == Some(place);
+            if event.is_failure() {
+                announcement = event.found_by.announces.then_some(place);
+            }
+        }
+
         let failing = events.iter().filter(|event| event.is_failure()).map(|event| event.finding);
         let mut failures: Vec<Moment> =
             failing.flat_map(|finding| finding.repeats.iter().chain([&finding.at])).copied().collect();
         failures.sort_unstable();
-        Self { events, failures, structure }
+        let table = &structure.table;
+        let last_line = (0..table.line_count()).rev().find(|line| !table.is_blank(*line)).unwrap_or(0);
+        Self { events, failures, last_line, structure }
     }
 
     /// The first word of failure at or after `line`.
@@ -106,17 +122,35 @@ impl<'a> Story<'a> {
         let line = event.finding.last().line;
         let successes = &self.structure.signals.successes;
         let success = successes.get(successes.partition_point(|success| success.line < line));
-        success.is_some_and(|success| self.next_failure(line).is_none_or(|failure| success.line < failure.line))
+        !event.announced
+            && success.is_some_and(|success| self.next_failure(line).is_none_or(|failure| success.line < failure.line))
+    }
+
+    /// Whether the event shows a failure even if nothing says so afterwards.
+    pub fn is_fatal(&self, event: &Event) -> bool {
+        let Event { finding, meaning, .. } = event;
+        let ends_the_work = match event.role() {
+            Role::Cause => self.structure.signals.work - finding.last().work <= WORK_AFTER_A_FATAL_ERROR,
+            // A traceback or a crash is the last thing that a program prints.
+            Role::Clue => {
+                let is_traceback = event.found_by.priority >= 0 && finding.lines.start() < finding.lines.end();
+                *finding.lines.end() == self.last_line
+                    && meaning.severity.is_none()
+                    && (is_traceback || meaning.weight >= 3)
+            }
+            _ => false,
+        };
+        ends_the_work && !event.forgiven && !self.went_on(event)
     }
 
     /// The outcome, and the line that states it.
     pub fn outcome(&self) -> (Outcome, Option<u32>) {
-        let Structure { signals, steps, table, .. } = self.structure;
+        let Structure { signals, steps, .. } = self.structure;
         let is_cut_off = steps.list.iter().any(|step| step.unfinished);
-        let last_line = (0..table.line_count()).rev().find(|line| !table.is_blank(*line)).unwrap_or(0);
+
         let final_success = signals.successes.last().filter(|success| {
             let is_verdict = signals.verdicts.last().is_some_and(|(line, _)| *line == success.line);
-            let lines_after = last_line.saturating_sub(success.line);
+            let lines_after = self.last_line.saturating_sub(success.line);
             !is_cut_off && success.work == signals.work && (is_verdict || lines_after <= LINES_AFTER_SUCCESS)
         });
 
@@ -132,19 +166,7 @@ impl<'a> Story<'a> {
             };
         }
 
-        let mut standing = self.events.iter().filter(|event| !event.forgiven && !self.went_on(event));
-        let is_fatal = |event: &Event| match event.role() {
-            Role::Cause => signals.work - event.finding.last().work <= WORK_AFTER_A_FATAL_ERROR,
-            // A crash is the last thing that a program prints.
-            Role::Clue => {
-                event.found_by.priority >= 0
-                    && *event.finding.lines.end() == last_line
-                    && *event.finding.lines.start() < last_line
-                    && event.meaning.severity.is_none()
-            }
-            _ => false,
-        };
-        if !is_cut_off && standing.any(is_fatal) {
+        if !is_cut_off && self.events.iter().any(|event| self.is_fatal(event)) {
             return (Outcome::Failed, None);
         }
         final_success.map_or((Outcome::Unknown, None), |success| (Outcome::Passed, Some(success.line)))

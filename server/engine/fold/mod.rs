@@ -102,8 +102,9 @@ fn nested(mut spans: Vec<Span>) -> Vec<Span> {
         while open.pop_if(|outer| outer.last < span.first).is_some() {}
         let first = match open.last() {
             Some(outer) if span.last > outer.last => outer.last + 1,
-            // The lines of a progress run are all alike, and a second fold over the same lines adds nothing.
+            // Lines that are all alike need no folds among them, and a second fold over the same lines adds nothing.
             Some(outer) if outer.kind == Kind::Progress && matches!(span.kind, Kind::Repeat { .. }) => continue,
+            Some(outer) if matches!(outer.kind, Kind::Repeat { .. }) => continue,
             Some(outer) if span.first == outer.first && span.last == outer.last => continue,
             Some(outer) if span.first == outer.first => span.first + 1,
             _ => {

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 
 use super::findings::Moment;
 use super::surroundings::Surroundings;
+use super::table::LineTable;
 use super::window::{Line, Window};
 use crate::catalogue::{Catalogue, Rule};
-use crate::engine::message::Message;
+use crate::engine::message::{Above, Message};
 use crate::engine::scan::{Hit, match_line};
 use crate::engine::shape::identity;
 
@@ -79,7 +80,9 @@ impl Block {
     }
 
     pub fn identity(&self, focus: u32, window: &Window) -> u64 {
-        let head = identity(u64::from(self.hit.pattern.rule.0), window.line(self.head.line).text());
+        // A test's one-line mark is not a repeat of its full report.
+        let seed = u64::from(self.hit.pattern.rule.0) * 2 + u64::from(self.last > self.head.line);
+        let head = identity(seed, window.line(self.head.line).text());
         if focus == self.head.line { head } else { identity(head, window.line(focus).text()) }
     }
 
@@ -124,18 +127,23 @@ impl Block {
         message
     }
 
-    /// The nearest lines above, each with its LF.
-    pub fn above(&self, window: &Window) -> String {
-        let mut lines: Vec<&[u8]> = vec![b""];
+    /// The nearest lines above.
+    pub fn above(&self, window: &Window, table: &LineTable) -> Above {
         let mut bytes = 0;
-        for number in (self.first.saturating_sub(LINES_ABOVE)..self.first).rev() {
-            if bytes <= STORED_BYTES {
-                lines.push(window.line(number).text());
-                bytes += window.line(number).text().len();
+        let mut first = self.first;
+        while first > self.first.saturating_sub(LINES_ABOVE) && bytes <= STORED_BYTES {
+            first -= 1;
+            bytes += window.line(first).text().len() + 1;
+        }
+        let (mut text, mut since_sibling) = (Vec::with_capacity(bytes), 0);
+        for number in first..self.first {
+            text.extend_from_slice(window.line(number).text());
+            text.push(b'\n');
+            if table.rule(number) == Some(self.hit.pattern.rule) {
+                since_sibling = text.len();
             }
         }
-        lines.reverse();
-        String::from_utf8_lossy(&lines.join(&b'\n')).into_owned()
+        Above { text, since_sibling }
     }
 }
 
@@ -146,7 +154,7 @@ pub fn one_line_message(hit: Hit, text: String, surroundings: &Surroundings) -> 
         lines: Vec::new(),
         head: 0,
         focus: 0,
-        above: String::new(),
+        above: Above::default(),
         directory: surroundings.directory(),
         manager: surroundings.manager,
         meaning: OnceLock::new(),

@@ -20,7 +20,7 @@ pub use table::LineTable;
 use window::{Line, Window};
 
 use super::scan::{Chunk, Hit, Marker};
-use crate::catalogue::{Captures, Catalogue, PatternId, Role};
+use crate::catalogue::{Captures, Catalogue, PatternId, Role, Subject};
 
 /// How far above a failure lines without a rule are searched for words of trouble, and how many are taken.
 const GUESS_LINES: u32 = 120;
@@ -174,7 +174,7 @@ impl Structure {
     fn record(&mut self, catalogue: &Catalogue, block: &Block) {
         let id = block.hit.pattern.rule;
         self.table.assign(block.lines(), id);
-        if catalogue[id].role.is_problem() {
+        if catalogue[id].role.is_problem() || catalogue[id].rejoin {
             self.unclaimed = block.last + 1;
             self.add_finding(catalogue, block);
         }
@@ -188,7 +188,8 @@ impl Structure {
         let rejoined = rejoined.filter(|(hit, _)| catalogue[hit.pattern.rule].role.is_problem());
         let identity = match &rejoined {
             Some((hit, text)) => super::shape::identity(u64::from(hit.pattern.rule.0), text.as_bytes()),
-            None => block.identity(focus, &self.window),
+            None if rule.role.is_problem() => block.identity(focus, &self.window),
+            None => return,
         };
         if self.findings.repeat(identity, block.step, at) {
             return;
@@ -199,7 +200,7 @@ impl Structure {
         };
         let ordinal = self.findings.next_ordinal(message.hit.pattern.rule, block.step);
         if ordinal < MESSAGES_WITH_CONTEXT && !matches!(rule.role, Role::Warning | Role::Guess) {
-            message.above = block.above(&self.window);
+            message.above = block.above(&self.window, &self.table);
         }
         let finding = Finding {
             message: Arc::new(message),
@@ -232,7 +233,7 @@ impl Structure {
                 work = work.saturating_sub(1);
             }
             if role == Role::Plain && line.record().stream == stream && text.iter().any(u8::is_ascii_alphabetic) {
-                let mut candidates = catalogue.guess_index().candidates(text);
+                let mut candidates = catalogue.index_for(Subject::LineBeforeFailure).candidates(text);
                 candidates.retain(|id| is_last_output || !catalogue[id.rule].last_output);
                 if let Some(pattern) = catalogue.first_match(&candidates, text) {
                     let (head, indent) = (Moment { line: line.number, work }, line.record().indent);

@@ -20,7 +20,11 @@ pub struct Timeline {
 impl Timeline {
     /// The first kind of clock in a log is that of its outermost wrapper. Others belong to programs inside it.
     pub fn advance(&mut self, line: u32, time: Time) {
-        let latest = self.latest.get_or_insert(time);
+        let latest = self.latest.get_or_insert(if time.clock == Clock::Elapsed {
+            Time { milliseconds: 0, ..time }
+        } else {
+            time
+        });
         if latest.clock != time.clock {
             return;
         }
