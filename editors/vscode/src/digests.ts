@@ -39,13 +39,6 @@ export class Digests implements vscode.TextDocumentContentProvider, vscode.Hover
     return lines.findLast((line, index) => line !== null && index <= row) ?? undefined;
   }
 
-  /** The row that shows a line of the log, or else the nearest above. */
-  row(digest: vscode.Uri, logLine: number): number {
-    const lines = this.lines.get(digest.toString()) ?? [];
-    const nearest = lines.findLast((line) => line !== null && line <= logLine);
-    return nearest === undefined ? 0 : lines.lastIndexOf(nearest);
-  }
-
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     const client = await this.server.ready();
     const log = logOf(uri);

@@ -1,7 +1,7 @@
 /** Where the user is in a log, and the jumps between its causes and from its digest. */
 import * as vscode from "vscode";
 import type { Digests } from "./digests";
-import { activeUri, digestOf, isCompressed, isDigest, logOf, nameOf, sameUri, show } from "./logs";
+import { activeUri, isCompressed, isDigest, logOf, nameOf, sameUri, show } from "./logs";
 import { inform, mention } from "./messages";
 import type { Server } from "./server";
 
@@ -21,7 +21,7 @@ export class Navigation {
     server.middleware.window = {
       showDocument: async ({ uri, selection }) => {
         const { line, character } = selection?.start ?? { line: 0, character: 0 };
-        await this.reveal(vscode.Uri.parse(uri), new vscode.Position(line, character));
+        await this.jump(vscode.Uri.parse(uri), new vscode.Position(line, character));
         return { success: true };
       },
     };
@@ -43,8 +43,11 @@ export class Navigation {
   }
 
   async goToNextCause(): Promise<void> {
-    const { log, line } = this.place();
-    if (!(await this.server.execute("buildlog.nextCause", log, line))) mention("No cause of failure in this log");
+    // Someone who reads the digest stays in the digest.
+    const editor = vscode.window.activeTextEditor;
+    const inDigest = editor && isDigest(editor.document.uri);
+    const { log, line } = inDigest ? { log: editor.document.uri, line: editor.selection.active.line } : this.place();
+    if (!(await this.server.execute("buildlog.nextCause", log, line))) mention("No root cause was found in this log");
   }
 
   async goToOriginal(): Promise<void> {
@@ -54,16 +57,8 @@ export class Navigation {
     else await this.jump(log, new vscode.Position(line ?? 0, 0));
   }
 
-  /** Someone who reads the digest stays in the digest. */
-  private async reveal(log: vscode.Uri, position: vscode.Position): Promise<void> {
-    const digest = digestOf(log);
-    if (!sameUri(activeUri(), digest)) return this.jump(log, position);
-    const row = this.digests.row(digest, position.line);
-    await show(digest, { selection: new vscode.Range(row, 0, row, 0) });
-  }
-
   private async jump(log: vscode.Uri, position: vscode.Position): Promise<void> {
-    this.lastJump = { log, line: position.line };
+    if (!isDigest(log)) this.lastJump = { log, line: position.line };
     await show(log, { selection: new vscode.Range(position, position) });
   }
 }

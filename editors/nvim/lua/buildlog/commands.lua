@@ -25,15 +25,15 @@ local function on_document(action)
   end
 end
 
---- Runs one of the server's commands on the document's log.
+--- Runs one of the server's commands on the document's log. Most report their own success.
 ---@param document buildlog.Document
 ---@param name string
 ---@param argument any
----@param on_result fun(result: any)
+---@param on_result? fun(result: any)
 local function execute(document, name, argument, on_result)
   local params =
     { command = "buildlog." .. name, arguments = { document.uri, argument or vim.NIL } }
-  client.ask(document, "workspace/executeCommand", params, on_result)
+  client.ask(document, "workspace/executeCommand", params, on_result or function() end)
 end
 
 ---@return integer
@@ -53,22 +53,17 @@ local function readable(name)
 end
 
 ---@param name string
----@param what string
 ---@return buildlog.Action
-local function copy(name, what)
+local function copy(name)
   return on_document(function(document)
-    execute(document, name, cursor_line(), function(text)
-      if text then
-        message.info("copied " .. what)
-      end
-    end)
+    execute(document, name, cursor_line())
   end)
 end
 
 ---@type table<string, buildlog.Action>
 local actions = {
-  ["copy-command"] = copy("copyCommand", "the command"),
-  ["copy-excerpt"] = copy("copyExcerpt", "the excerpt"),
+  ["copy-command"] = copy("copyCommand"),
+  ["copy-excerpt"] = copy("copyExcerpt"),
   outline = on_document(outline.show),
   stop = on_document(log.stop),
 }
@@ -112,8 +107,7 @@ actions.silence = on_document(function(document, rule)
   if not rule then
     return message.warn("there is no problem on this line")
   end
-  -- The server says which file it has changed.
-  execute(document, "silenceRule", rule, function() end)
+  execute(document, "silenceRule", rule)
 end)
 
 actions.compare = on_document(function(document, name)
