@@ -76,6 +76,7 @@ impl Prefixes {
             b':' => return self.amd(cursor),
             b'|' => return cursor.tag("|")?.separator(),
             b'D' => mock(cursor),
+            b'n' => stray_newline_name(cursor),
             _ => None,
         };
         specific.or_else(|| self.named(cursor))
@@ -178,6 +179,12 @@ impl Prefixes {
 fn mock(cursor: Cursor) -> Option<Cursor> {
     let rest = cursor.tag("DEBUG ")?.skip(|byte| byte.is_ascii_lowercase() || byte == b'_')?.tag(".py:")?;
     Some(rest.number(1..=5)?.1.tag(":")?.maybe(" ").maybe(" "))
+}
+
+/// Some of Travis's macOS workers print `nl` after every line end.
+fn stray_newline_name(cursor: Cursor) -> Option<Cursor> {
+    let continues_word = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_.:=,".contains(byte);
+    cursor.tag("nl").filter(|rest| !rest.0.first().is_some_and(continues_word) || rest.tag("travis_").is_some())
 }
 
 /// The two columns that `gh run view --log` puts before the timestamp.

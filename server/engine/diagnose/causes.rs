@@ -35,7 +35,7 @@ pub fn cascades(catalogue: &Catalogue, story: &Story) -> Vec<Option<usize>> {
                     && before.at.work == now.at.work
                     && events[*previous].found_by.id == event.found_by.id;
                 same_run
-                    && now.lines.start().saturating_sub(before.last().line.max(*before.lines.end())) <= CASCADE_GAP
+                    && now.lines.start().saturating_sub(events[*previous].end()) <= CASCADE_GAP
                     && path(event).is_some_and(|now| Some(now) == path(&events[*previous]))
             };
             heads[index] = previous.filter(continues).map(|previous| heads[previous].unwrap_or(previous));
@@ -50,8 +50,7 @@ pub fn rank(story: &Story, outcome: Outcome, scores: &[Option<f32>], cascades: &
     let events = &story.events;
     let is_eligible = |index: usize| {
         let event = &events[index];
-        let near_end = event.finding.last().line.max(*event.finding.lines.end()) + TAIL_LINES
-            >= story.structure.table.line_count();
+        let near_end = event.end() + TAIL_LINES > story.last_line;
         let is_plausible = match (outcome, event.role()) {
             (Outcome::Failed, _) => true,
             (Outcome::Passed, _) => false,

@@ -1,5 +1,6 @@
 //! What happened, in order: which findings the build survived, where it failed, and how it ended.
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::catalogue::{Catalogue, Role, Rule};
@@ -38,14 +39,16 @@ impl Event<'_> {
         self.meaning.role
     }
 
+    /// The last line of the message, or of its last repeat.
+    pub fn end(&self) -> u32 {
+        self.finding.last().line.max(*self.finding.lines.end())
+    }
+
     /// Whether it says that something failed.
     pub fn is_failure(&self) -> bool {
-        let states_failure = |role| role == Role::Consequence;
-        let ends_step = self.role() == Role::Cause && self.found_by.is_boundary();
-        !self.forgiven
-            && (states_failure(self.role())
-                || ends_step
-                || (states_failure(self.found_by.role) && self.role() == Role::Cause))
+        let was_consequence = self.found_by.role == Role::Consequence;
+        let is_reason_and_failure = self.role() == Role::Cause && (was_consequence || self.found_by.is_boundary());
+        !self.forgiven && (self.role() == Role::Consequence || is_reason_and_failure)
     }
 }
 
@@ -189,23 +192,27 @@ fn ancestries(structure: &Structure) -> Vec<Ancestry> {
 }
 
 fn forgive_recovered(events: &mut [Event], recoveries: &[Moment]) {
-    let end = |event: &Event| event.finding.last().line.max(*event.finding.lines.end());
-    events.sort_by_key(|event| std::cmp::Reverse(end(event)));
+    events.sort_by_key(|event| std::cmp::Reverse(event.end()));
     let mut recoveries = recoveries.iter().rev().peekable();
     // The top of the run of messages that leads down to a recovery, and the work done by that recovery.
     let mut run: Option<Moment> = None;
+    // The problems that stand again after the last recovery. Trying again did not help with those.
+    let mut persistent = HashSet::default();
     for event in events {
-        while let Some(recovery) = recoveries.next_if(|recovery| recovery.line >= end(event)) {
+        while let Some(recovery) = recoveries.next_if(|recovery| recovery.line >= event.end()) {
             run = Some(*recovery);
         }
         let finding = event.finding;
         let ends_job = event.found_by.is_final;
         run = run.filter(|run| {
-            !ends_job && run.line.saturating_sub(end(event)) <= RECOVERY_REACH && run.work <= finding.last().work + 1
+            !ends_job && run.line.saturating_sub(event.end()) <= RECOVERY_REACH && run.work <= finding.last().work + 1
         });
         if let Some(run) = &mut run {
-            event.forgiven = true;
+            event.forgiven |=
+                event.role() == Role::Consequence || !persistent.contains(&(finding.identity, finding.step));
             run.line = run.line.min(if finding.count == 1 { *finding.lines.start() } else { finding.last().line });
+        } else {
+            persistent.insert((finding.identity, finding.step));
         }
     }
 }

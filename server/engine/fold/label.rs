@@ -4,6 +4,8 @@ use super::span::{Kind, Span};
 use crate::catalogue::{Role, Severity};
 use crate::engine::analysis::{Analysis, Outcome};
 
+const LONGEST_NAME: usize = 48;
+
 pub struct Labeller<'a> {
     analysis: &'a Analysis,
     errors: Vec<u32>,
@@ -31,7 +33,10 @@ impl<'a> Labeller<'a> {
                     Outcome::Failed => "failed, ",
                     Outcome::Unknown => "",
                 };
-                format!("{}: {outcome}{}", step.name, lines())
+                let (name, cut) = step
+                    .name
+                    .split_at(step.name.char_indices().nth(LONGEST_NAME).map_or(step.name.len(), |(end, _)| end));
+                format!("{name}{}: {outcome}{}", if cut.is_empty() { "" } else { "…" }, lines())
             }
             Kind::FollowOn(errors) => count(errors, "follow-on errors"),
             Kind::Message(rule) => {
