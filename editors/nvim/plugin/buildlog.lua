@@ -18,6 +18,7 @@ vim.api.nvim_create_autocmd("BufReadPre", {
   callback = function(event)
     if vim.b[event.buf].buildlog_started or files.is_log_name(event.file) then
       files.read_as_log()
+      require("buildlog.follow").note_read(event.buf)
     end
   end,
 })

@@ -7,6 +7,9 @@ local M = {}
 
 local INTERVAL_MS = 400
 
+---@type table<integer, uv.fs_stat.result?>
+local before_read = {}
+
 ---@param before uv.fs_stat.result
 ---@param now uv.fs_stat.result
 ---@return boolean
@@ -69,14 +72,21 @@ local function take_over_checks(document)
   })
 end
 
+--- Notes the file's state before Neovim reads it, so that a change during the read is seen.
+---@param buf integer
+function M.note_read(buf)
+  before_read[buf] = vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf))
+end
+
 --- Follows the file for as long as the document is open.
 ---@param document buildlog.Document
 ---@param on_append fun()
 function M.start(document, on_append)
   local buf = document.buf
   local path = vim.api.nvim_buf_get_name(buf)
-  local seen = vim.uv.fs_stat(path)
-  -- The file may have grown while Neovim read it.
+  local seen = before_read[buf] or vim.uv.fs_stat(path)
+  before_read[buf] = nil
+  -- A buffer that is made a log on command may have been read long ago.
   local behind = true
 
   ---@param now uv.fs_stat.result

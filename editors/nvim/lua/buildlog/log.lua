@@ -55,6 +55,8 @@ end
 --- Treats a buffer as a log. Does nothing if it is treated so already.
 ---@param buf integer
 function M.start(buf)
+  -- A log is a stranger's text, and "sh: vim: not found" would be taken for a modeline.
+  vim.bo[buf].modeline = false
   local old = documents.get(buf)
   if old and not old.client:is_stopped() then
     return

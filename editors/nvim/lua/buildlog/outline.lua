@@ -4,6 +4,8 @@ local message = require("buildlog.message")
 
 local M = {}
 
+local MAX_HEIGHT = 10
+
 ---@param symbols lsp.DocumentSymbol[]
 ---@param depth integer
 ---@param buf integer
@@ -44,7 +46,9 @@ function M.show(document)
     elseif vim.api.nvim_win_is_valid(win) then
       vim.fn.setloclist(win, {}, " ", { title = "Outline", items = items, quickfixtextfunc = rows })
       vim.api.nvim_set_current_win(win)
-      vim.cmd.lopen()
+      vim.cmd("lopen " .. math.min(#items, MAX_HEIGHT))
+      local options = vim.wo[0][0]
+      options.number, options.relativenumber, options.wrap = false, false, false
       -- The list's syntax takes everything before a "|" for a file name.
       vim.bo.syntax = ""
     end

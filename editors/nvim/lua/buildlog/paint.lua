@@ -124,7 +124,8 @@ local function paint_block(document, layer, first)
       return
     end
     vim.api.nvim_buf_clear_namespace(buf, layer.namespace, first, stop)
-    for _, mark in ipairs(vim.list_slice(layer.marks(result, document, first), 1, MARKS_PER_BLOCK)) do
+    local marks = layer.marks(result, document, first)
+    for _, mark in ipairs(vim.list_slice(marks, 1, MARKS_PER_BLOCK)) do
       local line, column, options = unpack(mark)
       if first <= line and line < stop then
         -- The text may have changed since; the next summary paints it again.

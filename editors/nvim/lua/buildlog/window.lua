@@ -1,41 +1,14 @@
 --- How a log is shown: window options, the verdict's bars and the keys.
+local bars = require("buildlog.bars")
 local config = require("buildlog.config")
 local documents = require("buildlog.documents")
+local popup = require("buildlog.popup")
 require("buildlog.highlights")
 
 local M = {}
 
-local STATUS = "%{v:lua.require'buildlog'.status()}"
-local WINBAR = "%{%v:lua.require'buildlog.window'.winbar()%}"
---- What Neovim 0.11 draws for an empty 'statusline'.
-local PLAIN_STATUSLINE = "%<%f %h%w%m%r %=%-14.(%l,%c%V%) %P"
-
-local OUTCOME_GROUPS = { failed = "BuildlogFailed", passed = "BuildlogPassed" }
-
 local LOG_KEYS = { ["]e"] = "next", gd = "source", gO = "outline" }
 local DIGEST_KEYS = { ["]e"] = "next", gd = "source", ["<CR>"] = "source" }
-
---- For 'winbar': the verdict in the colour of the outcome, and how to get to the cause.
----@return string
-function M.winbar()
-  local document = documents.get()
-  if not document then
-    return ""
-  end
-  local summary = document.summary
-  local group = summary and OUTCOME_GROUPS[summary.outcome] or "BuildlogUnknown"
-  local advice = ""
-  if summary and #summary.causes > 0 then
-    local key = vim.fn.maparg("]e", "n") == "<Cmd>Buildlog next<CR>" and "]e" or ":Buildlog next"
-    advice = ("  %s: go to the cause "):format(key)
-  end
-  local width = vim.api.nvim_win_get_width(0)
-  if vim.fn.strdisplaywidth(documents.status(document)) + #advice >= width then
-    advice = ""
-  end
-  -- The verdict quotes the log, so it goes through %{}, whose result is not read as items.
-  return ("%%#%s# %s%%<%%*%%=%%#BuildlogPrefix#%s"):format(group, STATUS, advice)
-end
 
 --- Whether the user, or another plugin, has set an option of the window.
 ---@param win integer
@@ -50,11 +23,10 @@ end
 local function set_options(document, win)
   local options, settings = vim.wo[win][0], config.get()
   if settings.winbar and not is_taken(win, "winbar") and vim.api.nvim_win_get_height(win) > 1 then
-    options.winbar = WINBAR
+    options.winbar = bars.WINBAR
   end
   if settings.statusline and not is_taken(win, "statusline") then
-    local plain = vim.go.statusline ~= "" and vim.go.statusline or PLAIN_STATUSLINE
-    options.statusline = plain:gsub("%%=", "%" .. STATUS .. " %%=", 1)
+    options.statusline = bars.statusline()
   end
   if documents.is_digest(document) then
     -- Its rows carry the log's line numbers.
@@ -103,6 +75,16 @@ function M.set_up(document)
     group = document.group,
     buffer = document.buf,
     callback = set_up_windows,
+  })
+  vim.api.nvim_create_autocmd("FileType", {
+    group = document.group,
+    pattern = "markdown",
+    callback = function(event)
+      local win = vim.fn.bufwinid(event.buf)
+      if vim.b[document.buf].lsp_floating_preview == win then
+        popup.tidy(win)
+      end
+    end,
   })
   if config.get().keymaps then
     map_keys(document)

@@ -16,6 +16,20 @@ return {
     end,
   },
   {
+    "Neovim's own code actions run the server's commands",
+    function()
+      editor.open(logs.failed())
+      vim.fn.cursor(103, 1)
+      vim.lsp.buf.code_action({
+        apply = true,
+        filter = function(action)
+          return action.command.command == "buildlog.copyCommand"
+        end,
+      })
+      check.shows(copied, logs.COMMAND)
+    end,
+  },
+  {
     "the excerpt is copied with passwords masked",
     function()
       local url = "https://ci:hunter2secret@example.org/app.git/"

@@ -87,6 +87,11 @@ return {
       editor.open(logs.failed(), "a [b].log")
       open_digest()
       check.contains(editor.bar("winbar"), "(line 103)")
+      local label = vim.fn.searchpos("⋯", "n")
+      check.equal(
+        vim.fn.synIDattr(vim.fn.synID(label[1], label[2], 1), "name"),
+        "buildlogdigestFold"
+      )
       lead_back("a [b].log", 103)
     end,
   },

@@ -76,6 +76,22 @@ return {
     end,
   },
   {
+    "a log that is written over while Neovim reads it is read anew",
+    function()
+      logs.write("build.log", { "the last build" })
+      -- A file's type is decided between its read and the plugin's start.
+      local function write_over()
+        if editor.text() == "the last build" then
+          logs.write("build.log", logs.failed())
+        end
+        return "buildlog"
+      end
+      vim.filetype.add({ filename = { ["build.log"] = write_over } })
+      vim.cmd.edit("build.log")
+      check.becomes(editor.cause_line, 103)
+    end,
+  },
+  {
     "a log may be opened before the build has made it",
     function()
       vim.cmd.edit("build.log")

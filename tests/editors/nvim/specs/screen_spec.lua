@@ -19,6 +19,53 @@ return {
     end,
   },
   {
+    "a long verdict keeps its line, and leaves the file's name in sight",
+    function()
+      logs.write(
+        "build.log",
+        { "a.c:1:1: error: " .. ("漢字 "):rep(30), "make: *** [a.o] Error 1" }
+      )
+      local nvim = terminal.nvim({ "build.log" }, 100)
+      check.eventually(function()
+        local screen = nvim:screen()
+        assert(screen:find("^ Failed: 漢字[^\n]*… %(line 1%) +%]e: go to the cause"), screen)
+        assert(screen:find("\nbuild.log +Failed: 漢字[^\n]*… %(line 1%).* 1,1"), screen)
+      end)
+    end,
+  },
+  {
+    "popups show log text as it is, without Markdown's escapes and link targets",
+    function()
+      local message = "bad _size_ of <a@b> in [x]"
+      logs.write("build.log", { "a.c:1:1: error: " .. message, "make: *** [a.o] Error 1" })
+      local nvim = terminal.nvim({ "--cmd", "set winborder=single", "build.log" })
+      nvim:shows("(line 1)")
+      nvim:enter(":Buildlog verdict")
+      nvim:shows("│Failed: " .. message .. " (line 1)")
+      nvim:press("j", "K")
+      nvim:shows("│Caused by line 1: " .. message)
+    end,
+  },
+  {
+    "a popup wraps between words and shows its last word",
+    function()
+      local words = ("incomprehensibilities "):rep(8) .. "the-end"
+      local rule = '[[rule]]\nid = "site/wordy"\nrole = "cause"\npattern = "no seat"\n'
+      logs.write(
+        ".buildlog.toml",
+        rule .. ('explanation = %q\nmatches = ["no seat"]\n'):format(words)
+      )
+      logs.write("build.log", { "start", "no seat", "make: *** [a.o] Error 1" })
+      local nvim = terminal.nvim({ "+2", "build.log" }, 40)
+      nvim:shows("(line 2)")
+      nvim:press("K")
+      check.eventually(function()
+        local screen = nvim:shows("the-end")
+        check.equal(select(2, screen:gsub("incomprehensibilities", "")), 8)
+      end)
+    end,
+  },
+  {
     "colour codes are hidden and their colours shown, also in a fold that is opened",
     function()
       local lines = vim.tbl_map(function(line)

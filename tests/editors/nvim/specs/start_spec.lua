@@ -156,11 +156,13 @@ return {
     end,
   },
   {
-    "the help file covers every command and setting",
+    "the help file covers every command and setting, and its tags are up to date",
     function()
       vim.fn.mkdir("doc")
       assert(vim.uv.fs_copyfile(project.plugin .. "/doc/buildlog.txt", "doc/buildlog.txt"))
-      vim.cmd("set runtimepath+=. | helptags doc | help buildlog")
+      vim.cmd.helptags("doc")
+      check.equal(vim.fn.readfile(project.plugin .. "/doc/tags"), vim.fn.readfile("doc/tags"))
+      vim.cmd.help("buildlog")
       for _, action in ipairs(vim.fn.getcompletion("Buildlog ", "cmdline")) do
         check.contains(editor.text(), "*:Buildlog-" .. action .. "*")
       end

@@ -16,7 +16,10 @@ return {
       check.contains(editor.status(), "Failed: ")
       check.contains(editor.status(), "(line 103)")
       check.contains(editor.bar("winbar"), editor.status())
-      check.contains(editor.bar("statusline"), editor.status())
+      assert(
+        editor.bar("statusline"):find("Failed: zlib.h.*%(line 103%)"),
+        editor.bar("statusline")
+      )
       vim.cmd.edit("main.c")
       check.equal({ vim.wo.winbar, vim.wo.conceallevel, editor.status() }, { "", 0, "" })
       check.equal(vim.wo.statusline, vim.go.statusline)
@@ -52,6 +55,14 @@ return {
     end,
   },
   {
+    "log text is not taken for a modeline",
+    function()
+      vim.o.modeline = true
+      editor.open({ "/bin/sh: 1: vim: not found", "# vim: tabstop=3" })
+      check.equal({ vim.bo.tabstop, vim.v.errmsg }, { 8, "" })
+    end,
+  },
+  {
     "one key goes to each cause in turn",
     function()
       editor.open(logs.failed_twice())
@@ -74,6 +85,7 @@ return {
   {
     "the outline nests problems in steps and leads to them",
     function()
+      vim.o.number = true
       editor.open(logs.job())
       editor.press("gO")
       check.becomes(function()
@@ -81,7 +93,8 @@ return {
       end, "quickfix")
       check.contains(editor.text(), "ninja -C tools")
       assert(vim.fn.search([[30  ninja -C build (failed, 7m]]) > 0, editor.text())
-      assert(vim.fn.search([[38   \+\S.*zlib.h]]) > 0, editor.text())
+      assert(vim.fn.search([[38    zlib.h]]) > 0, editor.text())
+      check.equal({ vim.fn.winheight(0), vim.wo.number }, { vim.fn.line("$"), false })
       editor.press("<CR>")
       check.equal(editor.cursor_line(), 38)
     end,
