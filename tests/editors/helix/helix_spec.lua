@@ -59,6 +59,8 @@ return {
     "the outline lists the steps, and gaps have hints",
     function()
       local helix = open(logs.job())
+      -- Helix asks for hints after a key, or at its start if the server is ready by then.
+      helix:press("j")
       helix:shows("7m 0s gap")
       helix:press("Space", "s")
       helix:shows("kind")
