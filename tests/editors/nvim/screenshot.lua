@@ -3,13 +3,13 @@ local check = require("check")
 local project = require("project")
 local terminal = require("terminal")
 
-local COLUMNS, ROWS = 120, 34
+local COLUMNS, ROWS = 144, 25
 local image = project.root .. "/docs/images/neovim.png"
 
 local function photograph(nvim)
   nvim:tmux("set", "status", "off")
   nvim:tmux("set", "terminal-features", "xterm*:RGB")
-  local window = { "-geometry", COLUMNS .. "x" .. ROWS, "-fa", "DejaVu Sans Mono", "-fs", "14" }
+  local window = { "-geometry", COLUMNS .. "x" .. ROWS, "-fa", "DejaVu Sans Mono", "-fs", "12" }
   local command = { "xterm", "-bw", "0", "-b", "10", "-bg", "#14161b", "-cr", "#e0e2ea" }
   vim.list_extend(command, window)
   local attach = 'echo "$WINDOWID" >window; exec tmux -u -S "$0" attach'
@@ -24,7 +24,8 @@ local function photograph(nvim)
     local screen = nvim:screen()
     check.contains(screen, " " .. screen:match("%(line (%d+)%)") .. ",")
   end)
-  nvim:press("K")
+  -- From the end of the quoted source, the popup leaves the whole message in sight.
+  nvim:press("2j", "f^", "K")
   nvim:shows("Fix")
   -- Nothing tells when xterm has drawn what tmux sent.
   vim.wait(2000)
@@ -38,7 +39,7 @@ local directory = vim.fn.tempname()
 vim.fn.mkdir(directory)
 vim.fn.chdir(directory)
 assert(vim.uv.fs_copyfile(project.root .. "/tests/logs/showcase.log", "build.log"))
-local settings = "set termguicolors background=dark number winborder=rounded"
+local settings = "set termguicolors background=dark number winborder=rounded fillchars=eob:\\ "
 local ok, failure =
   pcall(photograph, terminal.nvim({ "--cmd", settings, "build.log" }, COLUMNS, ROWS))
 terminal.close_all()
