@@ -36,13 +36,33 @@ return {
     end,
   },
   {
-    "a code action goes to the cause",
+    "a code action names the cause",
     function()
       local helix = open(logs.failed())
       helix:press("Space", "a")
       helix:shows("root cause")
       helix:press("Enter")
-      helix:shows(" 103:")
+      helix:shows("Line 103: zlib.h")
+    end,
+  },
+  {
+    "a copied command is shown as a message",
+    function()
+      local helix = open(logs.failed())
+      helix:enter(":103")
+      helix:shows("103:")
+      helix:press("Space", "a")
+      helix:shows("Copy the failing command")
+      helix:press("Enter")
+      helix:shows("\n" .. logs.COMMAND)
+    end,
+  },
+  {
+    "a digest is read from a pipe",
+    function()
+      logs.write("build.log", logs.failed())
+      local helix = terminal.open({ "sh", "-c", "buildlog-lsp digest build.log | hx" })
+      check.lacks(helix:shows(logs.ERROR), "part50")
     end,
   },
   {

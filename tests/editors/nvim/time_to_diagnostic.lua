@@ -20,13 +20,14 @@ read = elapsed_ms()
 vim.cmd("Buildlog start")
 
 local longest_pause, last_turn = 0, read
-vim.wait(600000, function()
+local finished = vim.wait(600000, function()
   longest_pause = math.max(longest_pause, elapsed_ms() - last_turn)
   last_turn = elapsed_ms()
   local document = require("buildlog.documents").get()
   -- Painting follows the folds, and is the last thing that opening does.
   return document.painted ~= nil
 end, 1)
+assert(finished, "the log was not analysed in ten minutes")
 
 io.write(("read by Neovim    %8.0f ms\n"):format(read))
 io.write(

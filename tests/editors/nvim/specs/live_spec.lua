@@ -78,10 +78,10 @@ return {
   {
     "a log that is written over while Neovim reads it is read anew",
     function()
-      logs.write("build.log", { "the last build" })
+      logs.write("build.log", { "the last build", "has ended" })
       -- A file's type is decided between its read and the plugin's start.
       local function write_over()
-        if editor.text() == "the last build" then
+        if editor.lines()[1] == "the last build" then
           logs.write("build.log", logs.failed())
         end
         return "buildlog"
