@@ -2,7 +2,8 @@
 import * as vscode from "vscode";
 import { HoverRequest } from "vscode-languageclient/node";
 import { DIGEST_SCHEME, digestOf, isCompressed, isDigest, logOf, nameOf, sameUri, tabUris } from "./logs";
-import { digestRequest } from "./protocol";
+import { describe } from "./messages";
+import { type Digest, digestRequest } from "./protocol";
 import type { Server } from "./server";
 
 export class Digests implements vscode.TextDocumentContentProvider, vscode.HoverProvider, vscode.DocumentLinkProvider {
@@ -24,6 +25,9 @@ export class Digests implements vscode.TextDocumentContentProvider, vscode.Hover
         const digest = digestOf(log);
         if (server.summary(log) && this.lines.has(digest.toString())) this.changed.fire(digest);
       }),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        if (isDigest(document.uri)) server.redrawUnderlines(document.uri);
+      }),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => {
         // A change of language also counts as closing, but the tab stays.
         if (!isDigest(uri) || tabUris().some((tab) => sameUri(tab, uri))) return;
@@ -40,13 +44,19 @@ export class Digests implements vscode.TextDocumentContentProvider, vscode.Hover
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    // VS Code would show only "an unexpected error", so the reason becomes the text.
+    const digest = await this.ask(uri).catch((error: unknown) => ({ text: describe(error), lines: [] }));
+    this.lines.set(uri.toString(), digest.lines);
+    return digest.text;
+  }
+
+  private async ask(uri: vscode.Uri): Promise<Digest> {
     const client = await this.server.ready();
     const log = logOf(uri);
     this.server.openFile(log);
     const digest = await client.sendRequest(digestRequest, { uri: log.toString(), digestUri: uri.toString() });
     if (!digest) throw new Error(`${nameOf(log)} could not be read as a log.`);
-    this.lines.set(uri.toString(), digest.lines);
-    return digest.text;
+    return digest;
   }
 
   async provideHover(document: vscode.TextDocument, position: vscode.Position, token: vscode.CancellationToken) {

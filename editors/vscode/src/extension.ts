@@ -7,6 +7,7 @@ import { Digests } from "./digests";
 import { DiskLogs } from "./diskLogs";
 import { showFoldLabels } from "./foldLabels";
 import { Folds } from "./folds";
+import { followEnd } from "./follow";
 import { complain } from "./messages";
 import { Navigation } from "./navigation";
 import { Server } from "./server";
@@ -21,6 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const folds = new Folds(context, server);
   new ColorPainter(context, server);
   showFoldLabels(context, folds);
+  followEnd(context);
   showVerdict(context, server);
   registerCompressedLogs(context, server);
 

@@ -4,15 +4,24 @@ import type { Folds } from "./folds";
 import type { Fold } from "./protocol";
 import { clearWhenClosed, paintViewports } from "./viewport";
 
-/** After a longer line the label could be off the screen, so it goes in front. */
-const LONGEST_LINE = 80;
+/** Past this column the label could be off the screen, so it goes in front. */
+const LAST_COLUMN = 110;
+
+/** A step's label starts with its name, which the fold's first line may show already. */
+function withoutName(label: string, line: string): string {
+  const end = label.lastIndexOf(": ");
+  return end > 0 && line.includes(label.slice(0, end)) ? label.slice(end + 2) : label;
+}
 
 function label(document: vscode.TextDocument, fold: Fold): vscode.DecorationOptions {
   const { range, text } = document.lineAt(fold.startLine);
-  const contentText = `\u00a0${fold.label}\u00a0`;
-  return text.length > LONGEST_LINE
-    ? { range: range.with({ end: range.start }), renderOptions: { before: { contentText, margin: "0 1ch 0 0" } } }
-    : { range: range.with({ start: range.end }), renderOptions: { after: { contentText, margin: "0 0 0 1ch" } } };
+  const contentText = `\u00a0${withoutName(fold.label, text)}\u00a0`;
+  const fits = text.length + contentText.length <= LAST_COLUMN;
+  const position = fits ? range.end : range.start;
+  return {
+    range: new vscode.Range(position, position),
+    renderOptions: { after: { contentText, margin: fits ? "0 0 0 1ch" : "0 1ch 0 0" } },
+  };
 }
 
 export function showFoldLabels(context: vscode.ExtensionContext, folds: Folds): void {
@@ -20,8 +29,9 @@ export function showFoldLabels(context: vscode.ExtensionContext, folds: Folds): 
     color: new vscode.ThemeColor("editorInlayHint.foreground"),
     backgroundColor: new vscode.ThemeColor("textCodeBlock.background"),
     fontStyle: "italic",
+    fontWeight: "normal",
   };
-  const type = vscode.window.createTextEditorDecorationType({ before: look, after: look });
+  const type = vscode.window.createTextEditorDecorationType({ after: look });
   context.subscriptions.push(
     type,
     clearWhenClosed(() => [type]),

@@ -24,6 +24,11 @@ export function logDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
   return vscode.workspace.textDocuments.find((document) => sameUri(document.uri, uri) && isLog(document));
 }
 
+/** How many lines an edit adds, less those that it removes. */
+export function addedLines({ range, text }: vscode.TextDocumentContentChangeEvent): number {
+  return text.split("\n").length - 1 - (range.end.line - range.start.line);
+}
+
 export function nameOf(uri: vscode.Uri): string {
   return path.posix.basename(uri.path);
 }

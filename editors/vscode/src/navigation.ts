@@ -1,7 +1,7 @@
 /** Where the user is in a log, and the jumps between its causes and from its digest. */
 import * as vscode from "vscode";
 import type { Digests } from "./digests";
-import { activeUri, isCompressed, isDigest, logOf, nameOf, sameUri, show } from "./logs";
+import { activeUri, isCompressed, isDigest, logDocument, logOf, nameOf, sameUri, show } from "./logs";
 import { inform, mention } from "./messages";
 import type { Server } from "./server";
 
@@ -60,5 +60,7 @@ export class Navigation {
   private async jump(log: vscode.Uri, position: vscode.Position): Promise<void> {
     if (!isDigest(log)) this.lastJump = { log, line: position.line };
     await show(log, { selection: new vscode.Range(position, position) });
+    // Nothing tells when VS Code has caught up with a huge log that grows.
+    if (!logDocument(log)) this.server.redrawUnderlines(log);
   }
 }

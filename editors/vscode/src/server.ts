@@ -97,6 +97,12 @@ export class Server {
     this.notify(protocol.closeFileNotification, digest);
   }
 
+  /** Diagnostics that arrive ahead of their text are drawn on the wrong lines, until they are set again. */
+  redrawUnderlines(uri: vscode.Uri): void {
+    const diagnostics = this.client?.diagnostics;
+    diagnostics?.set(uri, diagnostics.get(uri));
+  }
+
   async execute<Name extends keyof protocol.CommandResults>(
     command: Name,
     log: vscode.Uri,
