@@ -11,7 +11,6 @@ export const project = path.resolve(import.meta.dirname, "../../..");
 
 const QUIET = {
   "chat.disableAIFeatures": true,
-  "editor.minimap.enabled": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
   "git.enabled": false,
@@ -20,6 +19,7 @@ const QUIET = {
   "security.workspace.trust.untrustedFiles": "open",
   "workbench.colorTheme": "Dark Modern",
   "workbench.editor.enablePreview": false,
+  "workbench.editor.languageDetection": false,
   "workbench.editorLargeFileConfirmation": 4096,
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -60,7 +60,11 @@ export class CodeServer {
     this.configure({});
     const origin = await this.#serve(trusted);
 
-    const args = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+    const args = [
+      "--disable-background-networking",
+      "--no-proxy-server",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ];
     this.#browser = await chromium.launch({ executablePath: onPath("chromium"), args });
     const permissions = ["clipboard-read", "clipboard-write"];
     const context = await this.#browser.newContext({ viewport, deviceScaleFactor, permissions, locale: "en-US" });

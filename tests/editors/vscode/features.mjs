@@ -7,6 +7,8 @@ import { CodeServer, project, writeFile } from "./codeServer.mjs";
 import actions from "./features/actions.mjs";
 import bigLogs from "./features/bigLogs.mjs";
 import folds from "./features/folds.mjs";
+import hints from "./features/hints.mjs";
+import liveLogs from "./features/liveLogs.mjs";
 import reading from "./features/reading.mjs";
 import startUp, { layTrap } from "./features/startUp.mjs";
 
@@ -40,5 +42,5 @@ describe("VS Code", () => {
     code = await server.start({ trusted: false });
   });
   after(() => server.stop());
-  for (const register of [startUp, reading, folds, actions, bigLogs]) register(feature);
+  for (const register of [startUp, reading, hints, folds, liveLogs, actions, bigLogs]) register(feature);
 });

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 
 export const CAUSE = "src/codec.c:12:10: fatal error: zlib.h: No such file or directory";
+export const WARNING = "src/a.c:3:7: warning: unused variable 'n' [-Wunused-variable]";
 export const COMMAND = "/usr/bin/cc -DNDEBUG -Iinclude -O2 -o CMakeFiles/demo.dir/src/codec.c.o -c src/codec.c";
 
 export const text = (...parts) => `${parts.flat().join("\n")}\n`;
@@ -28,12 +29,11 @@ export function failure(message = CAUSE, command = COMMAND) {
 /** The cause is on line 203. */
 export const failed = text(progress(1, 200), failure());
 
-/** Writes a failed build of `lines` steps without holding it in memory, and returns the line of its cause. */
+/** Writes a running build of `lines` steps without holding it in memory. */
 export function writeLong(file, lines) {
   fs.writeFileSync(file, "");
   for (let first = 1; first <= lines; first += 10_000) {
     fs.appendFileSync(file, text(progress(first, Math.min(lines, first + 9_999), lines + 1)));
   }
-  fs.appendFileSync(file, text(failure()));
-  return lines + 3;
+  return file;
 }

@@ -5,6 +5,8 @@ import { CodeServer, project, writeFile } from "./codeServer.mjs";
 
 const SETTINGS = {
   "breadcrumbs.enabled": false,
+  "editor.hover.above": false,
+  "editor.scrollbar.horizontal": "hidden",
   "editor.stickyScroll.enabled": false,
   "window.commandCenter": false,
   "workbench.activityBar.location": "hidden",
@@ -14,15 +16,15 @@ const SETTINGS = {
 const server = new CodeServer();
 try {
   writeFile(path.join(server.folder, "build.log"), fs.readFileSync(path.join(project, "tests/logs/showcase.log")));
-  const viewport = { width: 1180, height: 640 };
+  const viewport = { width: 1280, height: 420 };
   const code = await server.start({ settings: SETTINGS, viewport, deviceScaleFactor: 1.5 });
   await code.command("View: Toggle Primary Side Bar Visibility");
   await code.open("build.log");
-  const cause = Number(/line (\d+)/.exec(await code.verdict(/Failed.*line \d+/))[1]);
+  await code.verdict(/Failed/);
   await code.row(({ label }) => label);
   await code.sees(".codelens-decoration", /Failed/);
   await code.command("Notifications: Clear All Notifications");
-  await code.hover(({ line }) => line === cause, /Fix/);
+  await code.hover("fatal error", /Fix/);
   await code.page.screenshot({ path: path.join(project, "docs/images/vscode.png"), animations: "disabled" });
 } finally {
   await server.stop();

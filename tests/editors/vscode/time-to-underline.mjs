@@ -25,7 +25,7 @@ try {
     await file.click();
     const start = performance.now();
     const seconds = () => `${((performance.now() - start) / 1000).toFixed(2)} s`;
-    const verdict = page.locator('.statusbar-item[id$=".verdict"]');
+    const verdict = code.verdictItem;
     const outcome = await verdict.innerText();
     const toVerdict = seconds();
     if (!outcome.includes("line")) throw new Error(`the log has no cause to underline: ${outcome}`);
@@ -35,7 +35,6 @@ try {
     await code.row(({ underline }) => underline, PATIENCE_MS);
     console.log(`${round}: verdict ${toVerdict}, underline ${seconds()}`);
     await code.closeAll();
-    await verdict.waitFor({ state: "hidden" });
   }
 } finally {
   await server.stop();

@@ -5,6 +5,9 @@ import { setTimeout as pause } from "node:timers/promises";
 
 const PATIENCE_MS = Number(process.env.BUILDLOG_TEST_PATIENCE_MS ?? 90_000);
 const EDITOR = ".editor-group-container.active .editor-instance .monaco-editor";
+const VERDICT = '.statusbar-item[id$=".verdict"]';
+/** How long one try of a gesture may take. VS Code drops some when the screen changes under them. */
+const TRY_MS = 5000;
 
 /** Repeats `check` until it stops throwing, and returns its result. */
 export async function until(check, patience = PATIENCE_MS) {
@@ -53,6 +56,7 @@ export class Workbench {
     this.page = page;
     this.folder = folder;
     this.editor = page.locator(EDITOR).first();
+    this.verdictItem = page.locator(VERDICT);
     page.setDefaultTimeout(PATIENCE_MS);
   }
 
@@ -71,24 +75,38 @@ export class Workbench {
   }
 
   /** Waits until the elements that `selector` finds hold text that matches, and returns it. */
-  sees(selector, pattern) {
+  sees(selector, pattern, patience) {
     return until(async () => {
       const text = (await this.page.locator(selector).filter({ visible: true }).allInnerTexts()).join("\n");
       assert.match(text.replaceAll("\u00a0", " "), pattern);
       return text;
-    });
+    }, patience);
   }
 
   verdict(pattern) {
-    return this.sees('.statusbar-item[id$=".verdict"]', pattern);
+    return this.sees(VERDICT, pattern);
+  }
+
+  /** Rests the mouse on the verdict, until its tooltip matches. */
+  tooltip(pattern) {
+    return until(async () => {
+      await this.page.mouse.move(0, 0);
+      await this.verdictItem.hover();
+      await this.sees(".workbench-hover", pattern, TRY_MS);
+      return this.page.locator(".workbench-hover");
+    });
+  }
+
+  problems(errors, warnings) {
+    return this.sees('[id="status.problems"]', new RegExp(`^\\s*${errors}\\s+${warnings}\\b`));
   }
 
   notification(pattern) {
     return this.sees(".notification-list-item-message", pattern);
   }
 
-  activeTab(pattern) {
-    return this.sees(".editor-group-container.active .tab.active .label-name", pattern);
+  activeTab(pattern, patience) {
+    return this.sees(".editor-group-container.active .tab.active .label-name", pattern, patience);
   }
 
   cursorAt(line) {
@@ -103,13 +121,19 @@ export class Workbench {
     });
   }
 
+  /** Presses a key once the editor has the focus. */
+  async press(key) {
+    await this.page.locator(`${EDITOR}.focused`).waitFor();
+    await this.page.keyboard.press(key);
+  }
+
   /** Chooses from the list that is open. */
   async pick(label) {
     const entries = this.page.locator(".quick-input-list .monaco-list-row:visible");
     await entries
       .filter({ has: this.page.getByText(label, { exact: true }) })
       .first()
-      .click({ timeout: 5000 });
+      .click({ timeout: TRY_MS });
   }
 
   /** A list does not refresh as commands and files arrive, so this asks again until the entry is there. */
@@ -117,8 +141,12 @@ export class Workbench {
     await until(async () => {
       await this.page.keyboard.press("F1");
       const input = this.page.locator(".quick-input-box input");
-      await input.fill(query, { timeout: 5000 });
-      await this.page.locator(".quick-input-list").getByText(label, { exact: true }).first().waitFor({ timeout: 5000 });
+      await input.fill(query, { timeout: TRY_MS });
+      await this.page
+        .locator(".quick-input-list")
+        .getByText(label, { exact: true })
+        .first()
+        .waitFor({ timeout: TRY_MS });
       await this.pick(label);
     });
   }
@@ -133,24 +161,50 @@ export class Workbench {
   }
 
   async goToLine(line) {
-    await this.page.keyboard.press("Control+g");
+    await this.press("Control+g");
     await this.page.locator(".quick-input-box input").fill(`:${line}`);
     await this.sees(".quick-input-list", new RegExp(`line ${line}`));
     await this.page.keyboard.press("Enter");
     await this.cursorAt(line);
   }
 
-  /** Rests the mouse on the underline of the row that passes `test`, until the hover matches. */
-  hover(test, pattern) {
+  /** The middle of `word`, in the first row that has it. */
+  async #find(word) {
+    const { spans, text, y } = await this.row((row) => row.text.includes(word));
+    let column = text.indexOf(word) + word.length / 2;
+    const span = spans.find(({ text }) => (column -= text.length) < 0);
+    return { x: span.x + span.width * (1 + column / span.text.length), y };
+  }
+
+  /** Rests the mouse on `word`, until the hover matches. */
+  hover(word, pattern) {
     return until(async () => {
-      const { underline, y } = await this.row((row) => row.underline && test(row));
-      const x = underline.x + Math.min(underline.width / 2, 100);
+      const { x, y } = await this.#find(word);
       await this.page.mouse.move(0, 0);
+      await this.page.keyboard.press("Escape");
       await this.page.mouse.move(x, y);
       await this.page.mouse.move(x + 2, y);
-      const hover = this.editor.locator(".monaco-hover").filter({ visible: true });
-      await until(async () => assert.match((await hover.allInnerTexts()).join("\n"), pattern), 5000);
-      return hover;
+      await this.sees(`${EDITOR} .monaco-hover`, pattern, TRY_MS);
+      return this.editor.locator(".monaco-hover").filter({ visible: true });
+    });
+  }
+
+  clickInHover(word, link) {
+    return until(async () => {
+      const hover = await this.hover(word, new RegExp(link));
+      await hover.getByRole("link", { name: link }).click({ timeout: TRY_MS });
+    });
+  }
+
+  /** Ctrl+clicks `word`, until its link has arrived and leads to the tab. */
+  async followLink(word, tab) {
+    const { x, y } = await this.#find(word);
+    await this.page.keyboard.press("Escape");
+    await until(async () => {
+      await this.page.keyboard.down("Control");
+      await this.page.mouse.click(x, y);
+      await this.page.keyboard.up("Control");
+      await this.activeTab(tab, TRY_MS);
     });
   }
 
@@ -165,5 +219,7 @@ export class Workbench {
     if ((await this.page.locator(".notification-toast").count()) > 0) {
       await this.command("Notifications: Clear All Notifications");
     }
+    // Or the next test could take this verdict for its own.
+    await this.verdictItem.waitFor({ state: "hidden" });
   }
 }

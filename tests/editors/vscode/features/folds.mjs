@@ -1,7 +1,7 @@
 // Folds that close on opening, and their labels.
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { failed, failure, progress, text } from "../logs.mjs";
+import { until } from "../workbench.mjs";
 
 export default function (feature) {
   feature("noise opens folded and labelled, with the cause in sight", async ({ code, open }) => {
@@ -11,25 +11,19 @@ export default function (feature) {
     assert.ok((await code.rows()).length <= 15);
   });
 
-  feature("what the user opened stays open as the log grows, and new noise closes", async ({ code, open }) => {
-    const file = await open("grows.log", text(progress(1, 20), failure().slice(0, -1)));
-    const { line: first } = await code.row(({ folded }) => folded);
-    await code.editor.locator(".codicon-folding-collapsed").first().click();
-    await code.row(({ line, folded, label }) => line === first && !folded && !label);
-    fs.appendFileSync(file, text(progress(21, 300), failure().at(-1)));
-    await code.row(({ line, folded, label }) => line > 20 && folded && label);
-    await code.row(({ line }) => line === 10);
-
-    await code.command("Build Log: Fold Noise");
-    await code.row(({ line, folded }) => line === first && folded);
-  });
-
-  feature("a log that a new build overwrites is folded anew", async ({ code, open }) => {
-    const file = await open("again.log", failed);
-    await code.row(({ folded }) => folded);
-    fs.writeFileSync(file, text(progress(1, 60), failure().slice(0, -1), progress(61, 300), failure().at(-1)));
-    await code.row(({ line, underline }) => line === 63 && underline);
-    await code.row(({ line }) => line === 307);
+  feature("a label leaves out the name that its line shows, and goes before a long line", async ({ code, open }) => {
+    const step = (name, lines) => [`##[group]Run ${name}`, "##[endgroup]", ...lines];
+    const end = [...failure(), "##[error]Process completed with exit code 1."];
+    const long = `ninja ${"-d keepdepfile ".repeat(10)}docs`;
+    await open(
+      "labels.log",
+      text(step("ninja tools", progress(1, 30)), step(long, progress(1, 30)), step("ninja", end)),
+    );
+    await code.row(({ line, label }) => line === 1 && /^passed/.test(label));
+    await until(async () => {
+      const { spans } = await code.row(({ line, label }) => line === 33 && label);
+      assert.equal(spans[0].text, "");
+    });
   });
 
   feature("a setting leaves the folds open", async ({ code, server, open }) => {
@@ -44,8 +38,12 @@ export default function (feature) {
       await code.editor.locator(".codicon-folding-expanded").first().waitFor();
       await code.sees(".codelens-decoration", /Failed/);
       assert.ok((await code.rows()).every(({ folded }) => !folded));
+      await code.command("Build Log: Fold Noise");
+      await code.row(({ folded }) => folded);
     } finally {
       server.configure({});
     }
+    await code.open("marker.log");
+    await code.row(({ text }) => text === "bold");
   });
 }

@@ -4,7 +4,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { writeFile } from "../codeServer.mjs";
 import { failed } from "../logs.mjs";
-import { until } from "../workbench.mjs";
 
 /** Has the workspace ask for a server of its own, which leaves a mark when it runs. */
 export function layTrap(folder) {
@@ -54,7 +53,7 @@ export default function (feature) {
     await code.command("File: New Untitled Text File");
     await code.row(({ line }) => line === 1);
     await code.page.evaluate((text) => navigator.clipboard.writeText(text), failed);
-    await code.page.keyboard.press("Control+v");
+    await code.press("Control+v");
     await code.cursorAt(208);
     await code.command("Build Log: Treat This File as a Log");
     await code.row(({ line, underline }) => line === 203 && underline);
@@ -64,11 +63,11 @@ export default function (feature) {
   });
 
   feature("closing a log clears its problems and its verdict", async ({ code, open }) => {
-    const problems = code.page.locator('[id="status.problems"]');
+    await code.problems(0, 0);
     await open("closed.log", failed);
-    await until(async () => assert.match(await problems.innerText(), /[1-9]/));
+    await code.problems(1, 0);
     await code.closeAll();
-    await until(async () => assert.doesNotMatch(await problems.innerText(), /[1-9]/));
+    await code.problems(0, 0);
     await code.verdict(/^$/);
   });
 
@@ -79,6 +78,7 @@ export default function (feature) {
     ]) {
       await open(name, content);
       assert.doesNotMatch(await code.verdict(/\w/), /Failed|Passed/);
+      await code.closeAll();
     }
   });
 }
