@@ -1,8 +1,8 @@
 /** Has the server read the logs that VS Code gives no document for: huge ones, and those open only as a digest. */
 import * as vscode from "vscode";
-import { hasLogName, isDigest, logOf, nameOf, sameUri, tabUris } from "./logs";
-import { withoutLinks } from "./messages";
+import { hasLogName, isDigest, logOf, sameUri, tabUris } from "./logs";
 import type { Server } from "./server";
+import { offerDigest } from "./unfoldable";
 
 /** VS Code keeps longer files from extensions. */
 const SYNC_LIMIT = 50 * 1024 * 1024;
@@ -24,9 +24,12 @@ export class DiskLogs {
   adopt(log: vscode.Uri): void {
     this.adopted.add(log.toString());
     this.server.openFile(log);
+    // A server that starts now gets the file from `update`.
+    void this.server.wake();
   }
 
-  private update(): void {
+  /** Makes the files that the server reads match the tabs. */
+  update(): void {
     const tabs = tabUris();
     for (const uri of this.adopted) {
       if (!tabs.some((tab) => tab.toString() === uri)) this.adopted.delete(uri);
@@ -53,9 +56,6 @@ export class DiskLogs {
     );
     if (size <= SYNC_LIMIT || !this.isUnknown(log) || !tabUris().some((tab) => sameUri(tab, log))) return;
     this.adopt(log);
-    const message = `${nameOf(log)} is too big for folds and hovers. Its digest has the causes and their fixes.`;
-    if (await vscode.window.showInformationMessage(withoutLinks(message), "Show Digest")) {
-      await vscode.commands.executeCommand("buildlog.showDigest", log);
-    }
+    await offerDigest(log);
   }
 }

@@ -8,10 +8,12 @@ import { DiskLogs } from "./diskLogs";
 import { showFoldLabels } from "./foldLabels";
 import { Folds } from "./folds";
 import { followEnd } from "./follow";
+import { isLog } from "./logs";
 import { complain } from "./messages";
 import { Navigation } from "./navigation";
 import { Server } from "./server";
 import { showVerdict } from "./statusBar";
+import { offerDigests } from "./unfoldable";
 
 let running: Server | undefined;
 
@@ -23,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
   new ColorPainter(context, server);
   showFoldLabels(context, folds);
   followEnd(context);
+  offerDigests(context);
   showVerdict(context, server);
   registerCompressedLogs(context, server);
 
@@ -50,7 +53,10 @@ export function activate(context: vscode.ExtensionContext): void {
   }
 
   running = server;
-  void server.restart();
+  // The extension starts with the window, because VS Code names a huge file's language only after loading all of it.
+  // The server waits for a log.
+  if (vscode.workspace.textDocuments.some(isLog)) void server.wake();
+  diskLogs.update();
 }
 
 export async function deactivate(): Promise<void> {

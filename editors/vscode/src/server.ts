@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { findServer, SERVER_SETTING } from "./binary";
-import { LOG_SELECTOR, logDocument } from "./logs";
+import { isLog, LOG_SELECTOR, logDocument } from "./logs";
 import { complain, describe, inform, warn, withoutLinks } from "./messages";
 import * as protocol from "./protocol";
 
@@ -14,7 +14,8 @@ export class Server {
   private readonly files = new Set<string>();
   private readonly summaryChanged = new vscode.EventEmitter<vscode.Uri>();
   private readonly documentsChanged = new vscode.EventEmitter<void>();
-  private starting: Promise<void> = Promise.resolve();
+  /** Undefined until the first log needs a server. */
+  private starting: Promise<void> | undefined;
   private current: lsp.LanguageClient | undefined;
 
   /** A log was analysed, or its analysis is gone. */
@@ -34,8 +35,11 @@ export class Server {
     };
     context.subscriptions.push(
       this.output,
+      vscode.workspace.onDidOpenTextDocument((document) => {
+        if (isLog(document)) void this.wake();
+      }),
       vscode.workspace.onDidChangeConfiguration((event) => {
-        if (event.affectsConfiguration(SERVER_SETTING)) void this.restart();
+        if (this.starting && event.affectsConfiguration(SERVER_SETTING)) void this.restart();
       }),
     );
   }
@@ -46,13 +50,18 @@ export class Server {
   }
 
   async ready(): Promise<lsp.LanguageClient> {
-    await this.starting;
+    await this.wake();
     if (this.client) return this.client;
     throw new Error('buildlog-lsp is not running. Try "Build Log: Restart Server".');
   }
 
+  /** Starts the server, unless that was done or tried before. */
+  wake(): Promise<void> {
+    return this.starting ?? this.restart();
+  }
+
   restart(): Promise<void> {
-    this.starting = this.starting
+    this.starting = Promise.resolve(this.starting)
       .then(() => this.stop())
       .then(() => this.start())
       .catch((error: unknown) => void this.explainFailure(error));

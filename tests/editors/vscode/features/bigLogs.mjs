@@ -52,11 +52,19 @@ export default function (feature) {
     await code.row((row) => isCause(row) && row.underline);
   });
 
-  feature("a log of over 300,000 lines is folded", async ({ code, server }) => {
+  feature("a log of over 300,000 lines has its underline, and offers its digest", async ({ code, server }) => {
     fs.appendFileSync(writeLong(path.join(server.folder, "long.log"), 310_000), text(failure()));
     await code.open("long.log");
-    await code.row(({ folded, label }) => folded && label);
+    await code.notification(/long\.log is too big/);
+    await code.verdict(/Failed/);
+    await code.press("F7");
     await code.row(({ line, underline }) => line === 310_003 && underline);
+    await code.hover("fatal error", /Fix/);
+
+    // The message leaves the screen after a while, but stays in this list.
+    await code.command("Notifications: Show Notifications");
+    await code.page.locator(".notifications-center").getByRole("button", { name: "Show Digest" }).click();
+    await code.row((row) => isCause(row) && row.text.startsWith("310003") && row.underline);
   });
 
   feature("a growing log of over 50 MiB has its verdict, underline, jump and digest", async ({ code, server }) => {
