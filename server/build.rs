@@ -8,12 +8,18 @@ mod file;
 mod id;
 #[path = "catalogue/link.rs"]
 mod link;
+#[path = "catalogue/literal.rs"]
+mod literal;
+#[path = "catalogue/matcher.rs"]
+mod matcher;
 #[path = "catalogue/packages.rs"]
 mod packages;
 #[path = "catalogue/pattern.rs"]
 mod pattern;
 #[path = "catalogue/rule.rs"]
 mod rule;
+#[path = "catalogue/start.rs"]
+mod start;
 #[path = "catalogue/stored.rs"]
 mod stored;
 #[path = "catalogue/trigger.rs"]

@@ -36,10 +36,8 @@ pub fn link(files: Vec<RuleFile>, builtin_count: usize) -> Linked {
         let is_site = file >= builtin_count;
         for (line, rule) in contents.rules {
             let known = positions.get(&rule.id).map(|position| &mut entries[*position]);
-            let uncompilable = rule
-                .patterns()
-                .filter(|_| is_site)
-                .find_map(|pattern| pattern.clone().compile().err().map(str::to_owned));
+            let uncompilable =
+                rule.patterns().filter(|_| is_site).find_map(|pattern| pattern.clone().fault().map(str::to_owned));
             match (known, uncompilable) {
                 (_, Some(error)) => report(file, line, error),
                 (Some(known), _) if !is_site || known.file == file => {

@@ -1,12 +1,13 @@
 //! A rule's regular expression, checked when it is read and compiled when it is first needed.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex_syntax::hir::{Hir, Look};
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::matcher::{Matcher, without_open_end};
 use super::trigger::Trigger;
 
 const FRAGMENTS: [(&str, &str); 2] = [
@@ -14,54 +15,49 @@ const FRAGMENTS: [(&str, &str); 2] = [
     ("{{location}}", r"(?P<path>(?:[A-Za-z]:)?[^\s:]+):(?P<line>\d+)(?::(?P<column>\d+))?"),
 ];
 
-/// Bounds the time that a user's pattern can take on each byte.
-const COMPILED_SIZE_LIMIT: usize = 1 << 20;
-
 #[derive(Clone, Debug)]
 pub struct Pattern {
     source: String,
     pub trigger: Trigger,
     /// `^` and `$` match at each line of a message.
     pub multi_line: bool,
-    regex: OnceLock<Result<Box<Regex>, String>>,
+    matcher: OnceLock<Result<Arc<Matcher>, String>>,
 }
 
 impl Pattern {
     pub fn new(source: &str) -> Result<Self, String> {
-        // Unicode classes take ten times as long to compile, so only patterns that need them get them.
-        let mut parser = regex_syntax::ParserBuilder::new().utf8(false).unicode(!source.is_ascii()).build();
-        let hir = parser.parse(&expand(source)).map_err(|error| match error {
-            regex_syntax::Error::Parse(error) => format!("bad pattern: {}", error.kind()),
-            regex_syntax::Error::Translate(error) => format!("bad pattern: {}", error.kind()),
-            other => format!("bad pattern: {other}"),
-        })?;
-        Ok(Self::from_parts(source.to_owned(), Trigger::of(&hir)))
+        Ok(Self::from_parts(source.to_owned(), Trigger::of(&parse(source, false)?)))
     }
 
     fn from_parts(source: String, trigger: Trigger) -> Self {
-        Self { source, trigger, multi_line: false, regex: OnceLock::new() }
+        Self { source, trigger, multi_line: false, matcher: OnceLock::new() }
     }
 
     pub fn as_str(&self) -> &str {
         &self.source
     }
 
-    pub fn compile(&self) -> Result<&Regex, &str> {
-        let compiled = self.regex.get_or_init(|| {
-            let mut builder = RegexBuilder::new(&expand(&self.source));
-            builder.unicode(!self.source.is_ascii()).multi_line(self.multi_line).size_limit(COMPILED_SIZE_LIMIT);
-            builder.build().map(Box::new).map_err(|error| format!("bad pattern: {error}"))
-        });
-        compiled.as_deref().map_err(String::as_str)
+    /// Why the pattern cannot be compiled, if it cannot.
+    pub fn fault(&self) -> Option<&str> {
+        self.matcher().err()
     }
 
-    /// A test that costs next to nothing.
-    pub fn may_match(&self, text: &[u8]) -> bool {
-        self.multi_line || self.trigger.allows_start(text)
+    fn parse(&self) -> Result<Hir, String> {
+        parse(&self.source, self.multi_line)
+    }
+
+    fn without_open_end(&self) -> Option<Hir> {
+        Some(without_open_end(self.parse().ok()?, if self.multi_line { Look::EndLF } else { Look::End }))
+    }
+
+    fn matcher(&self) -> Result<&Matcher, &str> {
+        let compile = || Matcher::new(&self.parse()?).map(Arc::new).map_err(|error| format!("bad pattern: {error}"));
+        self.matcher.get_or_init(compile).as_deref().map_err(String::as_str)
     }
 
     pub fn is_match(&self, text: &[u8]) -> bool {
-        self.may_match(text) && self.compile().is_ok_and(|regex| regex.is_match(text))
+        (self.multi_line || self.trigger.start.allows(text))
+            && self.matcher().is_ok_and(|matcher| matcher.is_match(text, || self.without_open_end()))
     }
 
     /// The named captures of the first match.
@@ -71,13 +67,21 @@ impl Pattern {
 
     /// The named captures of each match.
     pub fn all_captures(&self, text: &[u8]) -> impl Iterator<Item = Captures> {
-        self.compile().into_iter().flat_map(move |regex| {
-            regex.captures_iter(text).map(|found| {
-                let named = regex.capture_names().zip(found.iter()).filter_map(|(name, value)| {
-                    Some((name?.to_owned(), String::from_utf8_lossy(value?.as_bytes()).into_owned()))
-                });
-                Captures(named.filter(|(_, value)| !value.is_empty()).collect())
-            })
+        let matcher =
+            self.matcher().ok().filter(|matcher| matcher.ask_dfa(text, || self.without_open_end()) != Some(false));
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            let found = matcher.filter(|_| start <= text.len())?.captures(text, start)?;
+            let whole = found.get_match()?;
+            start = whole.end() + usize::from(whole.is_empty());
+            let names = found.group_info().pattern_names(whole.pattern());
+            let named = names.zip(found.iter()).filter_map(|(name, span)| {
+                Some((
+                    name?.to_owned(),
+                    String::from_utf8_lossy(&text[span.filter(|span| !span.is_empty())?]).into_owned(),
+                ))
+            });
+            Some(Captures(named.collect()))
         })
     }
 
@@ -93,8 +97,16 @@ impl Pattern {
     }
 }
 
-fn expand(source: &str) -> String {
-    FRAGMENTS.iter().fold(source.to_owned(), |text, (name, fragment)| text.replace(name, fragment))
+fn parse(source: &str, multi_line: bool) -> Result<Hir, String> {
+    let expanded = FRAGMENTS.iter().fold(source.to_owned(), |text, (name, fragment)| text.replace(name, fragment));
+    // Unicode classes take ten times as long to compile, so only patterns that need them get them.
+    let mut parser = regex_syntax::ParserBuilder::new();
+    parser.utf8(false).unicode(!source.is_ascii()).multi_line(multi_line);
+    parser.build().parse(&expanded).map_err(|error| match error {
+        regex_syntax::Error::Parse(error) => format!("bad pattern: {}", error.kind()),
+        regex_syntax::Error::Translate(error) => format!("bad pattern: {}", error.kind()),
+        other => format!("bad pattern: {other}"),
+    })
 }
 
 impl fmt::Display for Pattern {

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::file::Tables;
 use super::id::{PatternId, RuleId};
+use super::literal::Literal;
 use super::rule::{Role, Rule};
-use super::trigger::{ByteSet, Literal};
+use super::start::Start;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Stored<'a> {
@@ -30,14 +31,12 @@ pub enum Subject {
 }
 
 /// What makes a pattern worth running.
-#[derive(Serialize, Deserialize)]
-pub enum Key {
-    Literal(Literal),
-    /// The first two bytes.
-    Start([ByteSet; 2]),
+#[derive(Default, Serialize, Deserialize)]
+pub struct Keys {
+    pub literals: Vec<(Literal, PatternId)>,
+    /// For the patterns without a literal.
+    pub starts: Vec<(Start, PatternId)>,
 }
-
-pub type Keys = Vec<(Key, PatternId)>;
 
 pub fn keys<'a>(rules: impl Iterator<Item = &'a Rule>, subject: Subject) -> Keys {
     let is_wanted = |rule: &Rule| match subject {
@@ -46,15 +45,14 @@ pub fn keys<'a>(rules: impl Iterator<Item = &'a Rule>, subject: Subject) -> Keys
         Subject::Overwritten => rule.role == Role::Step,
         Subject::Message => !rule.within.is_empty(),
     };
-    let mut keys = Keys::new();
+    let mut keys = Keys::default();
     for (rule, index) in rules.zip(0..).filter(|(rule, _)| is_wanted(rule)) {
         for (pattern, alternative) in rule.pattern.iter().zip(0..) {
             let id = PatternId { rule: RuleId(index), alternative };
-            keys.extend(pattern.trigger.literals.iter().map(|literal| (Key::Literal(*literal), id)));
+            keys.literals.extend(pattern.trigger.literals.iter().map(|literal| (*literal, id)));
             if pattern.trigger.literals.is_empty() {
-                let start =
-                    [0, 1].map(|place| if pattern.multi_line { ByteSet::ALL } else { pattern.trigger.bytes_at(place) });
-                keys.push((Key::Start(start), id));
+                keys.starts
+                    .push((if pattern.multi_line { Start::default() } else { pattern.trigger.start.clone() }, id));
             }
         }
     }

@@ -13,7 +13,7 @@ pub fn check_examples(catalogue: &Arc<Catalogue>, file: &RuleFile) -> Vec<Mistak
     for (line, rule) in &file.rules {
         let mut report =
             |message: String| mistakes.push(Mistake { line: *line, message: format!("{}: {message}", rule.id) });
-        for error in rule.patterns().filter_map(|pattern| pattern.compile().err()) {
+        for error in rule.patterns().filter_map(|pattern| pattern.fault()) {
             report(error.to_owned());
         }
         for (examples, should_match) in [(&rule.matches, true), (&rule.rejects, false)] {

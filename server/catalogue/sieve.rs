@@ -4,16 +4,16 @@
 //! for a table look-up at each byte. Hashing a few bytes at every second or fourth position needs next to no set-up,
 //! and its look-ups do not wait for each other.
 
-use super::trigger::Literal;
+use super::literal::{Literal, SIEVES, padded};
 
 /// Positions are tested this many at a time and without a branch, since hits are too frequent to be predicted.
 const BATCH: usize = 64;
 const WORD: usize = 8;
 
 pub struct LiteralSet<T> {
-    tiny: Sieve<T, 3, 2, { 1 << 10 }>,
-    short: Sieve<T, 5, 2, { 1 << 12 }>,
-    long: Sieve<T, 8, 4, { 1 << 13 }>,
+    tiny: Sieve<T, 0, { 1 << 10 }>,
+    short: Sieve<T, 1, { 1 << 12 }>,
+    long: Sieve<T, 2, { 1 << 13 }>,
 }
 
 impl<T: Copy> LiteralSet<T> {
@@ -22,7 +22,11 @@ impl<T: Copy> LiteralSet<T> {
     }
 
     pub fn insert(&mut self, literal: Literal, value: T) {
-        _ = self.long.insert(literal, value) || self.short.insert(literal, value) || self.tiny.insert(literal, value);
+        match literal.sieve {
+            0 => self.tiny.insert(literal, value),
+            1 => self.short.insert(literal, value),
+            _ => self.long.insert(literal, value),
+        }
     }
 
     /// Calls `found` with a position inside each literal in the folded `text`, in order, and the literal's value.
@@ -55,7 +59,7 @@ impl<T: Copy> LiteralSet<T> {
 
 /// Looks at `GRAM` bytes at every `STRIDE`th position. Each literal is filed under `STRIDE` neighbouring pieces, so
 /// that one of them is seen wherever it stands.
-struct Sieve<T, const GRAM: usize, const STRIDE: usize, const SIZE: usize> {
+struct Sieve<T, const KIND: usize, const SIZE: usize> {
     /// A bit for each hash that has an entry.
     filter: Box<[u64; SIZE]>,
     /// For each sixteen hashes, 1 + the index of their last entry.
@@ -64,7 +68,7 @@ struct Sieve<T, const GRAM: usize, const STRIDE: usize, const SIZE: usize> {
 }
 
 struct Entry<T> {
-    literal: Literal,
+    bytes: [u8; 16],
     length: u8,
     /// Where the piece stands in the literal.
     offset: u8,
@@ -72,28 +76,26 @@ struct Entry<T> {
     value: T,
 }
 
-impl<T: Copy, const GRAM: usize, const STRIDE: usize, const SIZE: usize> Sieve<T, GRAM, STRIDE, SIZE> {
+impl<T: Copy, const KIND: usize, const SIZE: usize> Sieve<T, KIND, SIZE> {
+    const GRAM: usize = SIEVES[KIND].0;
+    const STRIDE: usize = SIEVES[KIND].1;
+
     fn new() -> Self {
         Self { filter: Box::new([0; SIZE]), slots: vec![0; SIZE * 4], entries: Vec::new() }
     }
 
-    /// Returns false if the literal is too short for this sieve.
-    fn insert(&mut self, literal: Literal, value: T) -> bool {
-        let bytes = literal.bytes();
-        let Some(spare) = bytes.len().checked_sub(GRAM + STRIDE - 1) else { return false };
-        // The middle of a literal tends to span words, which makes it rarer than its ends.
-        for offset in (spare / 2..).take(STRIDE) {
-            let hash = Self::hash(word_at(bytes, offset));
+    fn insert(&mut self, Literal { bytes, length, part, .. }: Literal, value: T) {
+        for offset in (part..).take(Self::STRIDE) {
+            let hash = Self::hash(word_at(&bytes, offset.into()));
             self.filter[hash / 64] |= 1 << (hash % 64);
             let previous = std::mem::replace(&mut self.slots[hash / 16], self.entries.len() as u32 + 1);
-            self.entries.push(Entry { literal, length: bytes.len() as u8, offset: offset as u8, previous, value });
+            self.entries.push(Entry { bytes, length, offset, previous, value });
         }
-        true
     }
 
     /// The shifted multiplier discards the bytes after the first `GRAM`.
     fn hash(word: u64) -> usize {
-        (word.wrapping_mul(0x9e37_79b9_7f4a_7c15 << (8 * (WORD - GRAM))) >> (64 - (SIZE * 64).ilog2())) as usize
+        (word.wrapping_mul(0x9e37_79b9_7f4a_7c15 << (8 * (WORD - Self::GRAM))) >> (64 - (SIZE * 64).ilog2())) as usize
     }
 
     /// One bit for each position of the batch where a literal may stand.
@@ -103,7 +105,7 @@ impl<T: Copy, const GRAM: usize, const STRIDE: usize, const SIZE: usize> Sieve<T
             let hash = Self::hash(word_at(batch, offset));
             self.filter[hash / 64] >> (hash % 64) & 1
         };
-        (0..BATCH / STRIDE).rev().fold(0, |hits, index| (hits << STRIDE) + is_hit(index * STRIDE))
+        (0..BATCH / Self::STRIDE).rev().fold(0, |hits, index| (hits << Self::STRIDE) + is_hit(index * Self::STRIDE))
     }
 
     #[inline(always)]
@@ -112,7 +114,7 @@ impl<T: Copy, const GRAM: usize, const STRIDE: usize, const SIZE: usize> Sieve<T
         while let Some(entry) = self.entries.get((next as usize).wrapping_sub(1)) {
             next = entry.previous;
             let Some(start) = position.checked_sub(usize::from(entry.offset)) else { continue };
-            let difference = u128::from_le_bytes(padded(&text[start..])) ^ u128::from_le_bytes(entry.literal.0);
+            let difference = u128::from_le_bytes(padded(&text[start..])) ^ u128::from_le_bytes(entry.bytes);
             if difference.trailing_zeros() / 8 >= u32::from(entry.length) {
                 found(position, entry.value);
             }
@@ -123,16 +125,6 @@ impl<T: Copy, const GRAM: usize, const STRIDE: usize, const SIZE: usize> Sieve<T
 #[inline(always)]
 fn word_at(text: &[u8], offset: usize) -> u64 {
     u64::from_le_bytes(padded(&text[offset..]))
-}
-
-/// The first bytes of `text`, with zeros for those that it lacks.
-#[inline(always)]
-pub fn padded<const LENGTH: usize>(text: &[u8]) -> [u8; LENGTH] {
-    text.first_chunk().copied().unwrap_or_else(|| {
-        let mut word = [0; LENGTH];
-        word[..text.len()].copy_from_slice(text);
-        word
-    })
 }
 
 #[cfg(test)]
@@ -152,7 +144,7 @@ mod tests {
         ) {
             let mut set = LiteralSet::new();
             for (number, literal) in literals.iter().enumerate() {
-                set.insert(Literal::rarest_part(literal.as_bytes()), number);
+                set.insert(Literal::rarest_part(literal.as_bytes()).unwrap().0, number);
             }
             let mut counts = vec![0; literals.len()];
             set.find(text.as_bytes(), |_, number| counts[number] += 1);
