@@ -52,7 +52,9 @@ impl Abilities {
             nested_symbols: document.document_symbol.and_then(|symbols| symbols.hierarchical_document_symbol_support)
                 == Some(true),
             action_literals: document.code_action.is_some_and(|actions| actions.code_action_literal_support.is_some()),
-            show_document: window.show_document.is_some_and(|show| show.support),
+            // Helix shows documents without saying that it can.
+            show_document: window.show_document.is_some_and(|show| show.support)
+                || params.client_info.as_ref().is_some_and(|client| client.name == "helix"),
             progress: window.work_done_progress == Some(true),
             refresh_lenses: workspace.code_lens.and_then(|lens| lens.refresh_support) == Some(true),
             refresh_hints: workspace.inlay_hint.and_then(|hint| hint.refresh_support) == Some(true),

@@ -10,9 +10,10 @@ use crate::lsp::snapshot::Snapshot;
 pub const SOURCE: &str = "buildlog";
 /// VS Code keeps no more, and Neovim slows down with each.
 pub const MAX_DIAGNOSTICS: usize = 1000;
+const MAX_TRAIL: usize = 20;
 
 pub fn of_log(log: &Snapshot) -> Vec<Diagnostic> {
-    let mut diagnostics: Vec<_> = shown(log).iter().map(|problem| of_problem(log, problem)).collect();
+    let mut diagnostics: Vec<_> = shown(log).into_iter().map(|problem| of_problem(log, problem)).collect();
     diagnostics.extend(cap_notice(log).map(|message| Diagnostic {
         range: Range::default(),
         severity: Some(DiagnosticSeverity::INFORMATION),
@@ -26,9 +27,12 @@ pub fn of_log(log: &Snapshot) -> Vec<Diagnostic> {
 }
 
 /// The problems that get a diagnostic. Room is left for the notice.
-pub fn shown(log: &Snapshot) -> &[Problem] {
+pub fn shown(log: &Snapshot) -> Vec<&Problem> {
     let problems = &log.analysis.problems;
-    &problems[..problems.len().min(MAX_DIAGNOSTICS - 1)]
+    let (first, rest) = problems.split_at(problems.len().min(MAX_DIAGNOSTICS - 1));
+    // However many warnings there are, the lines that lead back to the root cause keep their place.
+    let trail: Vec<_> = rest.iter().filter(|problem| problem.caused_by == Some(0)).take(MAX_TRAIL).collect();
+    first[..first.len() - trail.len()].iter().chain(trail).collect()
 }
 
 pub fn cap_notice(log: &Snapshot) -> Option<String> {

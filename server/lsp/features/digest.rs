@@ -65,7 +65,7 @@ impl DigestView {
             }
             Some(diagnostic)
         };
-        diagnostics::shown(&self.log).iter().filter_map(moved).collect()
+        diagnostics::shown(&self.log).into_iter().filter_map(moved).collect()
     }
 
     pub fn hover(&self, position: Position) -> Option<String> {

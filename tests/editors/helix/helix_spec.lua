@@ -36,17 +36,17 @@ return {
     end,
   },
   {
-    "a code action names the cause",
+    "a code action goes to the cause",
     function()
       local helix = open(logs.failed())
       helix:press("Space", "a")
       helix:shows("root cause")
       helix:press("Enter")
-      helix:shows("Line 103: zlib.h")
+      helix:shows("sel  103:")
     end,
   },
   {
-    "a copied command is shown as a message",
+    "a copied command opens as a file",
     function()
       local helix = open(logs.failed())
       helix:enter(":103")
@@ -54,7 +54,8 @@ return {
       helix:press("Space", "a")
       helix:shows("Copy the failing command")
       helix:press("Enter")
-      helix:shows("\n" .. logs.COMMAND)
+      helix:hides(logs.ERROR)
+      helix:shows(logs.COMMAND)
     end,
   },
   {
