@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::analysis::{Analysis, Problem, Source};
 use super::scan::Hit;
+use super::text::one_line;
 use crate::catalogue::{
     Captures, Catalogue, DEEPEST_REFINEMENT, Pattern, PatternId, Role, Rule, RuleId, Severity, Subject,
 };
@@ -192,7 +193,7 @@ impl Message {
                     frames.reverse();
                 }
             }
-            frames.iter().find(|frame| is_own(frame)).cloned().or(stated).or(frames.into_iter().next())
+            frames.into_iter().find(is_own).or(stated)
         };
         self.source.get_or_init(|| find().map(Box::new)).as_deref()
     }
@@ -225,11 +226,7 @@ impl Analysis {
         let message = &problem.message;
         let captures = message.captures(&self.catalogue);
         let text = captures.get("message").unwrap_or_else(|| message.line(message.focus));
-        let mut headline = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        if let Some((end, _)) = headline.char_indices().nth(LONGEST_HEADLINE) {
-            headline.replace_range(end.., "…");
-        }
-        headline
+        one_line(text, LONGEST_HEADLINE)
     }
 
     pub fn source(&self, problem: &Problem) -> Option<Source> {

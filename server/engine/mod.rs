@@ -14,6 +14,7 @@ mod message;
 mod scan;
 mod shape;
 mod structure;
+mod text;
 
 pub use analysis::{Analysis, Column, Gap, Outcome, Problem, Source, Step};
 pub use analyzer::{Analyzer, BLOCK_SIZE, analyze};
@@ -21,3 +22,4 @@ pub use baseline::{Baseline, VersionChange};
 pub use examples::check_examples;
 pub use fold::Fold;
 pub use message::Message;
+pub use text::one_line;

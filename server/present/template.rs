@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::engine::one_line;
+
 /// Values are cut here, so that a hostile line cannot fill the screen.
 const LONGEST_VALUE: usize = 400;
 
@@ -58,7 +60,7 @@ pub fn render(template: &str, values: Values) -> Option<Prose> {
             prose.push(piece(before.to_owned()));
             match values(placeholder)? {
                 Value::Word(word) => {
-                    let word = one_line(&word);
+                    let word = one_line(&word, LONGEST_VALUE);
                     let is_quoted = is_command && !placeholder.ends_with("|raw");
                     prose.push(piece(if is_quoted {
                         shell_word(&word, &part[..part.len() - rest.len() + before.len()])
@@ -110,14 +112,6 @@ fn next_placeholder(text: &str) -> Option<(&str, &str, &str)> {
             && name.chars().all(|character| matches!(character, 'a'..='z' | '0'..='9' | '_'));
         (is_name && !text[..start].ends_with('$')).then_some((&text[..start], placeholder, after))
     })
-}
-
-fn one_line(value: &str) -> String {
-    let mut line = value.split_whitespace().collect::<Vec<_>>().join(" ");
-    if let Some((end, _)) = line.char_indices().nth(LONGEST_VALUE) {
-        line.replace_range(end.., "…");
-    }
-    line
 }
 
 /// Makes `word` harmless at the point of a shell command that `before` leads up to.

@@ -123,6 +123,8 @@ impl Prefixes {
         match text.0.first()? {
             // Nix quotes the end of a failed builder's log.
             b'>' => cursor.tag("       >")?.separator(),
+            // rattler-build draws a bar for each level.
+            0xe2 => std::iter::successors(cursor.tag(" │"), |rest| rest.tag(" │")).last()?.separator(),
             b'0'..=b'9' => self.project(text).or_else(|| {
                 // mach's ` 1:02.54 `.
                 let (minutes, rest) = cursor.tag(" ")?.number(1..=1)?;

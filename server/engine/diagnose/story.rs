@@ -12,8 +12,12 @@ use crate::engine::structure::{Finding, Moment, Structure};
 const RECOVERY_REACH: u32 = 12;
 /// Parallel jobs finish after an error. More work than this, and no word of failure, means that the build went on.
 const WORK_AFTER_A_FATAL_ERROR: u32 = 12;
-/// A tool's success ends the log if no more than this many lines follow.
-const LINES_AFTER_SUCCESS: u32 = 25;
+/// A tool's success ends the log if no more than this many lines of unknown meaning follow.
+const LINES_AFTER_SUCCESS: usize = 25;
+/// A crash is the last word of a log if no more than this many follow.
+const LINES_AFTER_CRASH: usize = 2;
+/// Bounds the search for those lines.
+const LONGEST_EPILOGUE: u32 = 20_000;
 /// Refining more messages than this is worth waking other threads.
 const PARALLEL_FINDINGS: usize = 400;
 
@@ -59,7 +63,10 @@ pub struct Story<'a> {
     pub failures: Vec<Moment>,
     /// The last line with text.
     pub last_line: u32,
+    /// The log ends inside a step.
+    is_cut_off: bool,
     pub structure: &'a Structure,
+    catalogue: &'a Catalogue,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -112,7 +119,8 @@ impl<'a> Story<'a> {
         failures.sort_unstable();
         let table = &structure.table;
         let last_line = (0..table.line_count()).rev().find(|line| !table.is_blank(*line)).unwrap_or(0);
-        Self { events, failures, last_line, structure }
+        let is_cut_off = structure.steps.list.iter().any(|step| step.unfinished);
+        Self { events, failures, last_line, is_cut_off, structure, catalogue }
     }
 
     /// The first word of failure at or after `line`.
@@ -131,30 +139,39 @@ impl<'a> Story<'a> {
 
     /// Whether the event shows a failure even if nothing says so afterwards.
     pub fn is_fatal(&self, event: &Event) -> bool {
-        let Event { finding, meaning, .. } = event;
+        let work_after = self.structure.signals.work - event.finding.last().work;
         let ends_the_work = match event.role() {
-            Role::Cause => self.structure.signals.work - finding.last().work <= WORK_AFTER_A_FATAL_ERROR,
-            // A traceback or a crash is the last thing that a program prints.
+            Role::Cause => work_after <= WORK_AFTER_A_FATAL_ERROR && !self.is_cut_off,
+            // A traceback or a crash is the last thing that a program prints, even in the middle of a step.
             Role::Clue => {
+                let Event { finding, meaning, .. } = event;
                 let is_traceback = event.found_by.priority >= 0 && finding.lines.start() < finding.lines.end();
-                *finding.lines.end() == self.last_line
+                (is_traceback || meaning.weight >= 3)
                     && meaning.severity.is_none()
-                    && (is_traceback || meaning.weight >= 3)
+                    && work_after == 0
+                    && self.ends_after(event.end(), if self.is_cut_off { 0 } else { LINES_AFTER_CRASH })
             }
             _ => false,
         };
         ends_the_work && !event.forgiven && !self.went_on(event)
     }
 
+    /// Whether at most `most` lines follow `line`, apart from blanks, noise and the rest of a success's message.
+    fn ends_after(&self, line: u32, most: usize) -> bool {
+        let table = &self.structure.table;
+        let role = |line: u32| table.rule(line).map(|rule| self.catalogue[rule].role);
+        let counts = |line: &u32| !table.is_blank(*line) && !matches!(role(*line), Some(Role::Noise | Role::Success));
+        self.last_line.saturating_sub(line) <= LONGEST_EPILOGUE
+            && (line + 1..=self.last_line).filter(counts).nth(most).is_none()
+    }
+
     /// The outcome, and the line that states it.
     pub fn outcome(&self) -> (Outcome, Option<u32>) {
-        let Structure { signals, steps, .. } = self.structure;
-        let is_cut_off = steps.list.iter().any(|step| step.unfinished);
-
+        let signals = &self.structure.signals;
         let final_success = signals.successes.last().filter(|success| {
             let is_verdict = signals.verdicts.last().is_some_and(|(line, _)| *line == success.line);
-            let lines_after = self.last_line.saturating_sub(success.line);
-            !is_cut_off && success.work == signals.work && (is_verdict || lines_after <= LINES_AFTER_SUCCESS)
+            let is_last = is_verdict || self.ends_after(success.line, LINES_AFTER_SUCCESS);
+            !self.is_cut_off && success.work == signals.work && is_last
         });
 
         if let Some(failure) = self.failures.last() {
@@ -169,7 +186,7 @@ impl<'a> Story<'a> {
             };
         }
 
-        if !is_cut_off && self.events.iter().any(|event| self.is_fatal(event)) {
+        if self.events.iter().any(|event| self.is_fatal(event)) {
             return (Outcome::Failed, None);
         }
         final_success.map_or((Outcome::Unknown, None), |success| (Outcome::Passed, Some(success.line)))

@@ -3,6 +3,7 @@
 use super::span::{Kind, Span};
 use crate::catalogue::{Role, Severity};
 use crate::engine::analysis::{Analysis, Outcome};
+use crate::engine::text::one_line;
 
 const LONGEST_NAME: usize = 48;
 
@@ -33,10 +34,7 @@ impl<'a> Labeller<'a> {
                     Outcome::Failed => "failed, ",
                     Outcome::Unknown => "",
                 };
-                let (name, cut) = step
-                    .name
-                    .split_at(step.name.char_indices().nth(LONGEST_NAME).map_or(step.name.len(), |(end, _)| end));
-                format!("{name}{}: {outcome}{}", if cut.is_empty() { "" } else { "…" }, lines())
+                format!("{}: {outcome}{}", one_line(&step.name, LONGEST_NAME), lines())
             }
             Kind::FollowOn(errors) => count(errors, "follow-on errors"),
             Kind::Message(rule) => {

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::span::{Kind, Span};
+use crate::catalogue::Role;
 use crate::engine::analysis::{Analysis, Outcome};
 
 /// Of a longer message, only the ends and the lines around the underlined one stay in sight.
@@ -42,8 +43,11 @@ impl Sight {
         }
         ranges.extend(analysis.verdict_line.map(|line| line..=line));
         if analysis.outcome == Outcome::Unknown {
-            let floor =
-                spans.iter().filter(|span| matches!(span.kind, Kind::Repeat { .. })).map(|span| span.last + 1).max();
+            // Repeats stay whole, unless they are the progress of a build that someone may be watching.
+            let is_running =
+                analysis.table.rule(last_line).is_some_and(|rule| analysis.catalogue[rule].role == Role::Progress);
+            let repeats = spans.iter().filter(|span| matches!(span.kind, Kind::Repeat { .. }) && !is_running);
+            let floor = repeats.map(|span| span.last + 1).max();
             ranges.push((last_line + 1).saturating_sub(TAIL_LINES).max(floor.unwrap_or(0))..=last_line);
         }
         if analysis.outcome != Outcome::Failed {

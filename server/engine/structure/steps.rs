@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use crate::catalogue::{Captures, Role, Rule};
 use crate::engine::analysis::{Outcome, Step};
+use crate::engine::text::one_line;
 
 const LONGEST_NAME: usize = 120;
 
@@ -74,7 +75,7 @@ impl Steps {
 
     pub fn offer_name(&mut self, text: &[u8]) {
         if let Some(index) = self.unnamed.filter(|_| !text.is_empty()) {
-            self.list[index].step.name = name(&String::from_utf8_lossy(text));
+            self.list[index].step.name = one_line(&String::from_utf8_lossy(text), LONGEST_NAME).into();
             self.unnamed = None;
         }
     }
@@ -106,7 +107,8 @@ impl Steps {
             let kind = self.kind(kind);
             // A line without a blank is a marker for machines.
             let line = Some(String::from_utf8_lossy(text)).filter(|text| text.contains(' '));
-            self.open(rule, kind, captures.get("name").or(line.as_deref()).map(name), place);
+            let name = captures.get("name").or(line.as_deref());
+            self.open(rule, kind, name.map(|name| one_line(name, LONGEST_NAME).into()), place);
         }
     }
 
@@ -185,13 +187,5 @@ impl StepRecord {
         self.step.lines = start..=place.line.max(start);
         self.step.outcome = outcome;
         self.step.duration = self.step.duration.or(place.time.map(|now| now - self.started.unwrap_or_default()));
-    }
-}
-
-fn name(text: &str) -> Arc<str> {
-    let text = text.trim().replace('\t', " ");
-    match text.char_indices().nth(LONGEST_NAME) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
     }
 }
