@@ -1,0 +1,59 @@
+//! Whether a build failed, and what it survived.
+
+use buildlog_lsp::engine::Outcome::{Failed, Passed, Unknown};
+
+use crate::{analyze, check, lines, word};
+
+const TRACEBACK: &str = "Traceback (most recent call last):\n  File \"tool.py\", line 3, in <module>\n    go()";
+
+#[test]
+fn what_is_no_build_gets_no_verdict() {
+    check(Unknown, "");
+    check(Unknown, "2026-03-01 10:00:00 INFO up\n2026-03-01 10:00:05 WARN slow query\n2026-03-01 10:00:09 INFO down");
+    let noise: Vec<u8> = (0..200_000_u32).map(|n| (n.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
+    assert_eq!(analyze(noise).outcome, Unknown);
+}
+
+#[test]
+fn a_short_ninja_build_has_passed_when_its_count_is_full() {
+    check(Passed, "[1/2] Building C object a.c.o\n[2/2] Linking C executable a");
+    check(Unknown, "[1/2] Building C object a.c.o");
+}
+
+#[test]
+fn an_error_in_a_step_that_passed_was_survived() {
+    let probe = "conftest.c:1:10: fatal error: ac_none.h: No such file or directory";
+    check(Passed, &format!("BEGIN\t1.0\nEXEC\t/srv\t./configure\n0.1\t{probe}\nEND\t2.0\t1.0\t0"));
+}
+
+#[test]
+fn an_ignored_failure_is_not_the_cause() {
+    check(
+        Failed,
+        "rm: cannot remove 'old': No such file or directory
+make: [Makefile:3: clean] Error 1 (ignored)
+gcc -c a.c
+<1>a.c:2:5: error: unknown type name 'flot'
+make: *** [Makefile:6: a.o] Error 1",
+    );
+}
+
+#[test]
+fn noise_after_a_success_does_not_undo_it() {
+    let frames = lines(0..60, |n| format!("\tat org.example.Pool.{}(Pool.java:{n})", word(n)));
+    check(Passed, &format!("BUILD SUCCESSFUL in 2s\n{frames}"));
+    check(Unknown, &format!("BUILD SUCCESSFUL in 2s\n{}", lines(0..60, word)));
+}
+
+#[test]
+fn a_traceback_fails_the_log_that_it_ends() {
+    check(Failed, &format!("{TRACEBACK}\n<1>ValueError: two lines\nof text"));
+    check(Failed, &format!("##[group]Run tool\n##[endgroup]\n{TRACEBACK}\n<1>ValueError: in an open step"));
+    check(Unknown, &format!("{TRACEBACK}\nValueError: logged\n{}", lines(0..30, word)));
+}
+
+#[test]
+fn a_traceback_without_the_users_own_frame_has_no_source() {
+    let analysis = analyze(format!("{}\nValueError: no\n", TRACEBACK.replace("tool.py", "/usr/lib/python3/runpy.py")));
+    assert_eq!(analysis.source(&analysis.problems[0]), None);
+}
