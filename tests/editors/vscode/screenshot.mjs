@@ -24,7 +24,7 @@ try {
   await code.row(({ label }) => label);
   await code.sees(".codelens-decoration", /Failed/);
   await code.command("Notifications: Clear All Notifications");
-  await code.hover("fatal error", /Fix/);
+  await code.hover("fatal error", /Fix:[^]*Quick Fix/);
   await code.page.screenshot({ path: path.join(project, "docs/images/vscode.png"), animations: "disabled" });
 } finally {
   await server.stop();

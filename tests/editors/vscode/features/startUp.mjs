@@ -19,14 +19,23 @@ export default function (feature) {
     assert.equal(fs.existsSync(path.join(server.folder, "buildlog-lsp.ran")), false);
   });
 
-  feature("a missing server says what to do, and logs come back with it", async ({ code, server, open }) => {
-    await open("missing.log", failed);
+  feature("a missing server says what to do, and logs come back after a restart", async ({ code, server, open }) => {
+    const later = path.join(server.root, "later");
+    await open("restart.log", failed);
     await code.verdict(/Failed/);
     try {
-      server.configure({ "buildlog.serverPath": path.join(server.root, "nowhere") });
-      await code.notification(/no program at .*nowhere.*Set buildlog\.serverPath/);
+      server.configure({ "buildlog.serverPath": later });
+      await code.notification(/no program at .*later.*Set buildlog\.serverPath/);
       await code.sees(".notification-list-item-buttons-container", /Open Settings/);
       await code.verdict(/^$/);
+      fs.symlinkSync(path.resolve(process.env.BUILDLOG_LSP), later);
+      await code.command("Build Log: Restart Server");
+      await code.verdict(/Failed/);
+
+      // Else nothing would show when the last restart, below, is over.
+      server.configure({ "buildlog.serverPath": path.join(server.root, "gone") });
+      await code.verdict(/^$/);
+      await code.notification(/no program at .*gone/);
     } finally {
       server.configure({});
     }
