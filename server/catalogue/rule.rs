@@ -145,6 +145,11 @@ impl Rule {
         self.within.is_empty() || self.standalone
     }
 
+    /// Whether its line shows that the build goes on. make leaves its directories after any end.
+    pub fn is_work(&self) -> bool {
+        matches!(self.role, Role::Command | Role::Progress) && self.directory != Some(DirectoryChange::Leave)
+    }
+
     /// Whether its line opens or closes a step, or ends the job.
     pub fn is_boundary(&self) -> bool {
         self.opens.is_some() || self.closes.is_some() || self.is_final

@@ -64,6 +64,8 @@ pub struct Problem {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     pub name: Arc<str>,
+    /// Its first line shows the name.
+    pub has_heading: bool,
     /// Steps of parallel streams can overlap.
     pub lines: RangeInclusive<u32>,
     /// Always below the step's own index. Steps can nest deeper than the call stack allows.

@@ -1,6 +1,6 @@
 //! What is folded, and what stays in sight.
 
-use crate::{analyze, in_sight, labels, lines, word};
+use crate::{SHOWCASE, analyze, in_sight, labels, lines, word};
 
 #[test]
 fn lines_that_differ_in_numbers_addresses_and_paths_fold() {
@@ -25,4 +25,11 @@ fn lines_that_differ_in_words_do_not() {
 fn the_newest_lines_of_a_running_build_stay_in_sight() {
     let analysis = analyze(lines(1..41, |n| format!("[{n}/90] Building C object src/part{n}.c.o")));
     assert_eq!(in_sight(&analysis), [0, 37, 38, 39]);
+}
+
+#[test]
+fn a_step_is_named_in_its_label_only_if_its_first_line_does_not_show_the_name() {
+    assert!(labels(&analyze(SHOWCASE)).contains(&"passed, 12 lines"));
+    let log = "section_start:1:get_sources\rFetching\na\nb\nsection_start:2:step_script\rExecuting\n";
+    assert_eq!(labels(&analyze(log)), ["get_sources: passed, 3 lines"]);
 }

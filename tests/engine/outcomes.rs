@@ -17,6 +17,7 @@ fn what_is_no_build_gets_no_verdict() {
 #[test]
 fn a_short_ninja_build_has_passed_when_its_count_is_full() {
     check(Passed, "[1/2] Building C object a.c.o\n[2/2] Linking C executable a");
+    check(Passed, "[2/2] Linking C executable a\nmake[1]: Leaving directory '/srv/a'");
     check(Unknown, "[1/2] Building C object a.c.o");
 }
 
@@ -43,6 +44,18 @@ fn noise_after_a_success_does_not_undo_it() {
     let frames = lines(0..60, |n| format!("\tat org.example.Pool.{}(Pool.java:{n})", word(n)));
     check(Passed, &format!("BUILD SUCCESSFUL in 2s\n{frames}"));
     check(Unknown, &format!("BUILD SUCCESSFUL in 2s\n{}", lines(0..60, word)));
+}
+
+#[test]
+fn an_error_after_the_last_success_leaves_the_outcome_open() {
+    check(Unknown, "Successfully installed frob-1.0\n<1>error: cannot load the tables");
+}
+
+#[test]
+fn a_step_that_never_closes_fails_only_if_it_ends_on_the_error() {
+    let log = "==> frob: Executing phase: 'configure'\n<1>configure: error: no usable widget library";
+    check(Failed, log);
+    check(Unknown, &format!("{log}\n{}", lines(0..5, word)));
 }
 
 #[test]

@@ -11,7 +11,7 @@ make[1]: *** [Makefile:2: größe.o] Error 1
 ";
 
 /// What goes before and after each line.
-pub const WRAPPINGS: [(&[u8], &[u8]); 14] = [
+pub const WRAPPINGS: [(&[u8], &[u8]); 18] = [
     (b"", b"\r"),
     (b"", b"\r\r"),
     (b"\0", b"\0"),
@@ -25,6 +25,10 @@ pub const WRAPPINGS: [(&[u8], &[u8]); 14] = [
     (b"build\tRun make\t2026-01-02T03:04:05.6789012Z ", b""),
     (b"[2026-01-02T03:04:05.678Z] ", b""),
     (b"[03:04:05] \x1b[0m", b"\r"),
+    (b"(03:04:05) ", b""),
+    (b"[  123s] ", b""),
+    (b"@shop/web:build: ", b""),
+    (b"apps/web test: ", b""),
     (" │ │ ".as_bytes(), b""),
 ];
 

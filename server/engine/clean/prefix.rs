@@ -10,7 +10,7 @@ const IN_NAMES: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte: u8 = 0;
     while byte.is_ascii() {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'+');
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'+' | b'/' | b'@');
         byte += 1;
     }
     table
@@ -69,7 +69,7 @@ impl Prefixes {
     fn take<'a>(&mut self, cursor: Cursor<'a>) -> Option<Cursor<'a>> {
         let specific = match cursor.0.first()? {
             b'0'..=b'9' => self.timestamp(cursor).or_else(|| self.elapsed(cursor)).or_else(|| self.project(cursor)),
-            b'[' => self.timestamp(cursor),
+            b'[' | b'(' => self.timestamp(cursor).or_else(|| self.build_service(cursor)),
             b' ' => return self.indented(cursor),
             b'#' => return self.buildkit(cursor),
             b'=' => return self.easybuild(cursor),
@@ -79,7 +79,7 @@ impl Prefixes {
             b'n' => stray_newline_name(cursor),
             _ => None,
         };
-        specific.or_else(|| self.named(cursor))
+        specific.or_else(|| named(cursor))
     }
 
     fn timed<'a>(&mut self, clock: Clock, milliseconds: u64, rest: Cursor<'a>) -> Option<Cursor<'a>> {
@@ -87,15 +87,15 @@ impl Prefixes {
         Some(rest)
     }
 
-    /// `2024-05-06T07:08:09.123Z `, `[07:08:09] ` and their kin.
+    /// `2024-05-06T07:08:09.123Z `, `[07:08:09] `, Bazel's `(07:08:09) ` and their kin.
     fn timestamp<'a>(&mut self, cursor: Cursor<'a>) -> Option<Cursor<'a>> {
-        let opened = cursor.tag("[");
+        let opened = cursor.one_of("[(");
         let start = opened.unwrap_or(cursor);
         let (clock, (milliseconds, rest)) = match date_and_time(start) {
             Some(found) => (Clock::Calendar, found),
             None => (Clock::TimeOfDay, time_of_day(start)?),
         };
-        let rest = if opened.is_some() { rest.tag("]")? } else { rest };
+        let rest = if opened.is_some() { rest.one_of("])")? } else { rest };
         let rest = rest.maybe(":").separator()?;
         // GitLab numbers the stream and marks it as output or error.
         let gitlab = rest.number(2..=2).and_then(|(_, rest)| rest.one_of("OE")?.one_of(" +"));
@@ -110,6 +110,13 @@ impl Prefixes {
             (None, 5) => rest.separator(),
             _ => rest.0.is_empty().then_some(rest),
         }
+    }
+
+    /// The Open Build Service's `[  123s] `.
+    fn build_service<'a>(&mut self, cursor: Cursor<'a>) -> Option<Cursor<'a>> {
+        let (seconds, rest) = cursor.tag("[")?.blanks().number(1..=5)?;
+        let rest = rest.tag("s]").filter(|rest| cursor.0.len() - rest.0.len() == 8)?;
+        self.timed(Clock::Elapsed, seconds * 1000, rest.separator()?)
     }
 
     /// MSBuild's `3>` and `3:2>`.
@@ -165,16 +172,26 @@ impl Prefixes {
         let thread = rest.tag("[pid:").or(rest.tag("[tid:")).and_then(|rest| rest.skip(|byte| byte != b']')?.tag("]"));
         self.timed(Clock::Uptime, microseconds / 1000, thread.map_or(rest, |rest| rest.maybe(" ")))
     }
+}
 
-    /// Nix's `zlib> ` and Docker Compose's `web-1  | `.
-    fn named<'a>(&mut self, cursor: Cursor<'a>) -> Option<Cursor<'a>> {
-        let (name, rest) = cursor.run(|byte| IN_NAMES[usize::from(byte)])?;
-        let is_replica = matches!(name, [_, .., b'-' | b'_', b'1'..=b'9']);
-        let rest = if is_replica { rest.blanks().tag("|").or(rest.tag(">")) } else { rest.tag(">") };
-        rest?
-            .separator()
-            .filter(|_| name.len() > 2 && name[0].is_ascii_alphanumeric() && name.iter().any(u8::is_ascii_lowercase))
-    }
+/// Nix's `zlib> `, Docker Compose's `web-1  | `, Turborepo's `web:build: ` and pnpm's `apps/web build: `.
+fn named(cursor: Cursor) -> Option<Cursor> {
+    let (name, rest) = cursor.run(|byte| IN_NAMES[usize::from(byte)])?;
+    let is_replica = matches!(name, [_, .., b'-' | b'_', b'1'..=b'9']);
+    let is_path = || name.contains(&b'/');
+    let task =
+        |rest: Cursor<'_>| ["build:", "test:", "lint:", "typecheck:"].into_iter().find(|task| rest.tag(task).is_some());
+    let rest = match rest.0.split_first()? {
+        (b'>', rest) if !is_path() => Cursor(rest),
+        (b' ' | b'|', _) if is_replica && !is_path() => rest.blanks().tag("|")?,
+        (separator @ (b':' | b' '), rest) => {
+            let rest = Cursor(rest).tag(task(Cursor(rest))?)?;
+            (*separator == b':' || is_path()).then_some(rest)?
+        }
+        _ => return None,
+    };
+    let is_name = name.len() > 2 && (name[0].is_ascii_alphanumeric() || name[0] == b'@');
+    rest.separator().filter(|_| is_name && name.iter().any(u8::is_ascii_lowercase))
 }
 
 /// `DEBUG util.py:446:  `.

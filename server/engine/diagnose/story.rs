@@ -141,7 +141,8 @@ impl<'a> Story<'a> {
     pub fn is_fatal(&self, event: &Event) -> bool {
         let work_after = self.structure.signals.work - event.finding.last().work;
         let ends_the_work = match event.role() {
-            Role::Cause => work_after <= WORK_AFTER_A_FATAL_ERROR && !self.is_cut_off,
+            Role::Cause if self.is_cut_off => work_after == 0 && self.ends_after(event.end(), LINES_AFTER_CRASH),
+            Role::Cause => work_after <= WORK_AFTER_A_FATAL_ERROR,
             // A traceback or a crash is the last thing that a program prints, even in the middle of a step.
             Role::Clue => {
                 let Event { finding, meaning, .. } = event;
@@ -170,7 +171,13 @@ impl<'a> Story<'a> {
         let signals = &self.structure.signals;
         let final_success = signals.successes.last().filter(|success| {
             let is_verdict = signals.verdicts.last().is_some_and(|(line, _)| *line == success.line);
-            let is_last = is_verdict || self.ends_after(success.line, LINES_AFTER_SUCCESS);
+            // A success may be that of a set-up step, with the real trouble after it.
+            let mut later = self.events.iter().rev().take_while(|event| event.finding.at.line > success.line);
+            let is_trouble = |event: &Event| {
+                let Meaning { role, severity, weight, .. } = event.meaning;
+                matches!(role, Role::Cause | Role::Clue) && !event.forgiven && severity.is_none() && *weight >= 0
+            };
+            let is_last = is_verdict || (self.ends_after(success.line, LINES_AFTER_SUCCESS) && !later.any(is_trouble));
             !self.is_cut_off && success.work == signals.work && is_last
         });
 

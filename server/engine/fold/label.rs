@@ -29,12 +29,13 @@ impl<'a> Labeller<'a> {
         match span.kind {
             Kind::Step(index) => {
                 let step = &self.analysis.steps[index];
-                let outcome = match step.outcome {
-                    Outcome::Passed => "passed, ",
-                    Outcome::Failed => "failed, ",
-                    Outcome::Unknown => "",
+                let summary = match step.outcome {
+                    Outcome::Passed => format!("passed, {}", lines()),
+                    Outcome::Failed => format!("failed, {}", lines()),
+                    Outcome::Unknown => format!("step of {}", lines()),
                 };
-                format!("{}: {outcome}{}", one_line(&step.name, LONGEST_NAME), lines())
+                let is_named_in_sight = step.has_heading && span.first == *step.lines.start();
+                if is_named_in_sight { summary } else { format!("{}: {summary}", one_line(&step.name, LONGEST_NAME)) }
             }
             Kind::FollowOn(errors) => count(errors, "follow-on errors"),
             Kind::Message(rule) => {

@@ -19,8 +19,8 @@ pub use surroundings::Versions;
 pub use table::LineTable;
 use window::{Line, Window};
 
-use super::scan::{Chunk, Hit, Marker};
-use crate::catalogue::{Captures, Catalogue, PatternId, Role, Subject};
+use super::scan::{Chunk, Hit, Marker, Record};
+use crate::catalogue::{Captures, Catalogue, PatternId, Role, Rule, Subject};
 
 /// How far above a failure lines without a rule are searched for words of trouble, and how many are taken.
 const GUESS_LINES: u32 = 120;
@@ -69,7 +69,7 @@ impl Structure {
                 }
                 while let Some(Marker { pattern, text, .. }) = markers.next_if(|marker| marker.index == index) {
                     self.close_block(catalogue);
-                    self.apply_to_steps(catalogue, *pattern, text, line);
+                    self.apply_to_steps(catalogue, *pattern, text, Place { is_overwritten: true, ..self.place(line) });
                 }
                 self.read(catalogue, line);
             }
@@ -80,7 +80,7 @@ impl Structure {
     pub fn end(&mut self, catalogue: &Catalogue) {
         self.close_block(catalogue);
         let line = self.table.line_count().saturating_sub(1);
-        self.steps.end(Place { line, indent: 0, stream: 0, time: self.timeline.now() });
+        self.steps.end(Place { line, time: self.timeline.now(), ..Place::default() });
 
         // Ninja says nothing when it is done: its last count is the only sign.
         if let Some((number, hit)) = self.latest_work.filter(|(number, _)| line - number < window::REACH)
@@ -111,7 +111,7 @@ impl Structure {
         }
         let hit = line.record().hit;
         if hit.is_none_or(|hit| catalogue[hit.pattern.rule].role != Role::Step) {
-            self.steps.offer_name(line.text());
+            self.steps.offer_name(line.number, line.text());
         }
         if let Some(hit) = hit {
             self.open_block(catalogue, hit, line);
@@ -130,7 +130,7 @@ impl Structure {
 
         match rule.role {
             Role::Consequence if !rule.announces => self.guess(catalogue, block.first, record.stream),
-            Role::Command | Role::Progress => {
+            _ if rule.is_work() => {
                 self.signals.work += 1;
                 self.latest_work = Some((number, hit));
             }
@@ -143,7 +143,7 @@ impl Structure {
         }
         self.surroundings.observe(catalogue, hit.pattern, text);
         if rule.is_boundary() || rule.role == Role::Step {
-            self.apply_to_steps(catalogue, hit.pattern, text, line);
+            self.apply_to_steps(catalogue, hit.pattern, text, self.place(line));
         }
         if rule.is_final {
             self.signals.verdicts.push((number, rule.role == Role::Success));
@@ -155,13 +155,15 @@ impl Structure {
         }
     }
 
-    fn apply_to_steps(&mut self, catalogue: &Catalogue, pattern: PatternId, text: &[u8], line: Line) {
+    fn place(&self, line: Line) -> Place {
+        let Record { indent, stream, .. } = *line.record();
+        Place { line: line.number, indent, stream, time: self.timeline.now(), is_overwritten: false }
+    }
+
+    fn apply_to_steps(&mut self, catalogue: &Catalogue, pattern: PatternId, text: &[u8], place: Place) {
         let regex = &catalogue[pattern];
         let has_values = ["name", "seconds", "nanoseconds"].iter().any(|capture| regex.names(capture));
         let captures = has_values.then(|| regex.captures(text)).flatten().unwrap_or_else(Captures::default);
-        let record = line.record();
-        let place =
-            Place { line: line.number, indent: record.indent, stream: record.stream, time: self.timeline.now() };
         self.steps.apply(&catalogue[pattern.rule], &captures, text, place);
     }
 
@@ -227,9 +229,10 @@ impl Structure {
         let mut guesses = Vec::new();
         let mut is_last_output = true;
         for line in (first..failure).rev().map(|number| self.window.line(number)) {
-            let role = self.table.rule(line.number).map_or(Role::Plain, |rule| catalogue[rule].role);
+            let rule = self.table.rule(line.number).map(|rule| &catalogue[rule]);
+            let role = rule.map_or(Role::Plain, |rule| rule.role);
             let text = line.text();
-            if matches!(role, Role::Command | Role::Progress) {
+            if rule.is_some_and(Rule::is_work) {
                 work = work.saturating_sub(1);
             }
             if role == Role::Plain && line.record().stream == stream && text.iter().any(u8::is_ascii_alphabetic) {

@@ -23,12 +23,14 @@ pub struct StepRecord {
 }
 
 /// Where and when a line stands.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Place {
     pub line: u32,
     pub indent: u16,
     pub stream: u16,
     pub time: Option<Duration>,
+    /// A carriage return hides the text.
+    pub is_overwritten: bool,
 }
 
 /// The open steps of one output stream, innermost last.
@@ -73,9 +75,11 @@ impl Steps {
         self.stack(stream)?.open_by_kind.get(&kind)?.last().copied()
     }
 
-    pub fn offer_name(&mut self, text: &[u8]) {
+    pub fn offer_name(&mut self, line: u32, text: &[u8]) {
         if let Some(index) = self.unnamed.filter(|_| !text.is_empty()) {
-            self.list[index].step.name = one_line(&String::from_utf8_lossy(text), LONGEST_NAME).into();
+            let step = &mut self.list[index].step;
+            step.has_heading = *step.lines.start() == line;
+            step.name = one_line(&String::from_utf8_lossy(text), LONGEST_NAME).into();
             self.unnamed = None;
         }
     }
@@ -127,6 +131,7 @@ impl Steps {
         let index = self.list.len();
         self.unnamed = name.is_none().then_some(index);
         let step = Step {
+            has_heading: name.is_some() && !place.is_overwritten,
             name: name.unwrap_or_else(|| self.kinds[kind].as_str().into()),
             lines: place.line..=place.line,
             parent: self.innermost(place.stream),
