@@ -189,9 +189,10 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        let literals = self.abilities().action_literals;
+        let Abilities { action_literals, options, .. } = self.abilities();
+        let (literals, shows_verdict) = (*action_literals, options.extensions);
         let uri = params.text_document.uri.clone();
-        self.answer(&uri, move |log| Some(actions::actions(log, &params, literals))).await
+        self.answer(&uri, move |log| Some(actions::actions(log, &params, literals, shows_verdict))).await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {

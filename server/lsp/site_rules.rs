@@ -105,10 +105,9 @@ impl State {
             // The file is seldom open, so its diagnostics alone would go unseen.
             if let [first, others @ ..] = mistakes {
                 let more = if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
-                editor.show_message(
-                    MessageType::WARNING,
-                    format!("{}:{}: {}{more}", file.display(), first.line, first.message),
-                );
+                // A whole path would push the cause out of a one-line message.
+                let name = file.file_name().unwrap_or_default().display();
+                editor.show_message(MessageType::WARNING, format!("{name}:{}: {}{more}", first.line, first.message));
             }
         }
         if !diagnostics.is_empty() {

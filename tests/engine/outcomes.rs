@@ -60,7 +60,8 @@ fn a_step_that_never_closes_fails_only_if_it_ends_on_the_error() {
 
 #[test]
 fn a_traceback_fails_the_log_that_it_ends() {
-    check(Failed, &format!("{TRACEBACK}\n<1>ValueError: two lines\nof text"));
+    check(Failed, &format!("{TRACEBACK}\n<1>ValueError: the end"));
+    check(Unknown, &format!("{TRACEBACK}\n<1>ValueError: logged\ndone"));
     check(Failed, &format!("##[group]Run tool\n##[endgroup]\n{TRACEBACK}\n<1>ValueError: in an open step"));
     check(Unknown, &format!("{TRACEBACK}\nValueError: logged\n{}", lines(0..30, word)));
 }

@@ -7,15 +7,9 @@ import { clearWhenClosed, paintViewports } from "./viewport";
 /** Past this column the label could be off the screen, so it goes in front. */
 const LAST_COLUMN = 110;
 
-/** A step's label starts with its name, which the fold's first line may show already. */
-function withoutName(label: string, line: string): string {
-  const end = label.lastIndexOf(": ");
-  return end > 0 && line.includes(label.slice(0, end)) ? label.slice(end + 2) : label;
-}
-
 function label(document: vscode.TextDocument, fold: Fold): vscode.DecorationOptions {
   const { range, text } = document.lineAt(fold.startLine);
-  const contentText = `\u00a0${withoutName(fold.label, text)}\u00a0`;
+  const contentText = `\u00a0${fold.label}\u00a0`;
   const fits = text.length + contentText.length <= LAST_COLUMN;
   const position = fits ? range.end : range.start;
   return {

@@ -147,10 +147,13 @@ impl<'a> Story<'a> {
             Role::Clue => {
                 let Event { finding, meaning, .. } = event;
                 let is_traceback = event.found_by.priority >= 0 && finding.lines.start() < finding.lines.end();
-                (is_traceback || meaning.weight >= 3)
+                // Programs also log a traceback and go on, so only a sure sign of death may have lines after it.
+                let is_deadly = meaning.weight >= 3;
+                let lines_after = if is_deadly && !is_traceback && !self.is_cut_off { LINES_AFTER_CRASH } else { 0 };
+                (is_traceback || is_deadly)
                     && meaning.severity.is_none()
                     && work_after == 0
-                    && self.ends_after(event.end(), if self.is_cut_off { 0 } else { LINES_AFTER_CRASH })
+                    && self.ends_after(event.end(), lines_after)
             }
             _ => false,
         };

@@ -26,7 +26,12 @@ pub fn lenses(log: &Snapshot) -> Vec<CodeLens> {
     hover::has_verdict(log).then_some(lens).into_iter().collect()
 }
 
-pub fn actions(log: &Snapshot, params: &CodeActionParams, literals: bool) -> Vec<CodeActionOrCommand> {
+pub fn actions(
+    log: &Snapshot,
+    params: &CodeActionParams,
+    literals: bool,
+    shows_verdict: bool,
+) -> Vec<CodeActionOrCommand> {
     let kind = CodeActionKind::QUICKFIX;
     if params.context.only.as_ref().is_some_and(|only| !only.contains(&kind) && !only.contains(&CodeActionKind::EMPTY))
     {
@@ -36,8 +41,8 @@ pub fn actions(log: &Snapshot, params: &CodeActionParams, literals: bool) -> Vec
     let problem = log.problem_at(line);
     let mut offers = Vec::new();
     let is_root_cause = problem.is_some_and(|problem| problem.rank == Some(1));
-    // The first line has it for editors without code lenses.
-    if (problem.is_some() || line == 0) && !is_root_cause && log.analysis.causes().next().is_some() {
+    // The first line has it for editors that have no verdict to click on.
+    if (problem.is_some() || line == 0 && !shows_verdict) && !is_root_cause && log.analysis.causes().next().is_some() {
         offers.push(offer(log, "Go to the root cause".into(), NEXT_CAUSE, Value::Null));
     }
     if command::command_at(&log.analysis, line).is_some() {

@@ -49,7 +49,9 @@ pub fn at_line(log: &Snapshot, line: u32, text: &str, cursor: usize) -> Option<S
     }
     sections.extend(grouped_command(&cleaned));
     if line == 0 && has_verdict(log) {
-        sections.push(summary::details(log));
+        // The verdict alone would only repeat the root cause.
+        let is_root_cause = problem.is_some_and(|problem| problem.rank == Some(1));
+        sections.extend(Some(summary::details(log)).filter(|details| !is_root_cause || details.contains('\n')));
     }
     (!sections.is_empty()).then(|| sections.join("\n\n---\n\n"))
 }
