@@ -14,6 +14,8 @@ mod literal;
 mod matcher;
 #[path = "catalogue/packages.rs"]
 mod packages;
+#[path = "catalogue/pairs.rs"]
+mod pairs;
 #[path = "catalogue/pattern.rs"]
 mod pattern;
 #[path = "catalogue/rule.rs"]

@@ -7,6 +7,7 @@ mod link;
 mod literal;
 mod matcher;
 mod packages;
+mod pairs;
 mod pattern;
 mod rule;
 mod sieve;
@@ -80,8 +81,8 @@ impl Catalogue {
     /// The index of the patterns that are run on `subject`.
     pub fn index_for(&self, subject: Subject) -> &Index {
         self.indexes[subject as usize].get_or_init(|| match self.stored.keys[subject as usize] {
-            [] => Index::new(&stored::keys(self.rules(), subject)),
-            keys => Index::new(&decode(keys)),
+            [] => Index::new(stored::keys(self.rules(), subject)),
+            keys => Index::new(decode(keys)),
         })
     }
 

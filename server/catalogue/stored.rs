@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::file::Tables;
 use super::id::{PatternId, RuleId};
 use super::literal::Literal;
+use super::pairs::Pairs;
 use super::rule::{Role, Rule};
 use super::start::Start;
 
@@ -33,9 +34,12 @@ pub enum Subject {
 /// What makes a pattern worth running.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Keys {
-    pub literals: Vec<(Literal, PatternId)>,
+    /// Best first.
+    pub patterns: Vec<(PatternId, Pairs)>,
+    /// Each with its place in `patterns`.
+    pub literals: Vec<(Literal, u32)>,
     /// For the patterns without a literal.
-    pub starts: Vec<(Start, PatternId)>,
+    pub starts: Vec<(Start, u32)>,
 }
 
 pub fn keys<'a>(rules: impl Iterator<Item = &'a Rule>, subject: Subject) -> Keys {
@@ -48,7 +52,8 @@ pub fn keys<'a>(rules: impl Iterator<Item = &'a Rule>, subject: Subject) -> Keys
     let mut keys = Keys::default();
     for (rule, index) in rules.zip(0..).filter(|(rule, _)| is_wanted(rule)) {
         for (pattern, alternative) in rule.pattern.iter().zip(0..) {
-            let id = PatternId { rule: RuleId(index), alternative };
+            let id = keys.patterns.len() as u32;
+            keys.patterns.push((PatternId { rule: RuleId(index), alternative }, pattern.trigger.pairs));
             keys.literals.extend(pattern.trigger.literals.iter().map(|literal| (*literal, id)));
             if pattern.trigger.literals.is_empty() {
                 keys.starts

@@ -4,6 +4,7 @@ use regex_syntax::hir::{Hir, HirKind, Look};
 use serde::{Deserialize, Serialize};
 
 use super::literal::{LINE_END, LINE_START, Literal, fold};
+use super::pairs::Pairs;
 use super::start::{Start, first_bytes};
 
 /// The most strings that a run of alternatives is multiplied out to.
@@ -11,25 +12,41 @@ const MOST_EXPANSIONS: usize = 64;
 /// A literal that costs more than this is not worth looking for, if the start of a line says enough.
 const COSTLY_LITERAL: f32 = 2e-3;
 const TELLING_START: f32 = 6.0;
+/// A pattern that would take more steps than this to analyse is run on every line instead.
+const MOST_EFFORT: u64 = 300_000;
 
 type Literals = Vec<Vec<u8>>;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Trigger {
     /// Every match holds one of these. Empty if no such set is worth looking for.
     pub literals: Vec<Literal>,
     pub start: Start,
+    pub pairs: Pairs,
     /// Whether changing one digit for another can change the result.
     pub tells_digits_apart: bool,
 }
 
 impl Trigger {
     pub fn of(hir: &Hir) -> Self {
+        if effort(hir) > MOST_EFFORT {
+            return Self { tells_digits_apart: true, ..Self::default() };
+        }
         let start = Start::of(hir);
         let literals = required(hir).and_then(|set| searchable(&set));
         let literals = literals.filter(|(_, cost)| *cost < COSTLY_LITERAL || start.surprise() < TELLING_START);
-        Self { literals: literals.unwrap_or_default().0, start, tells_digits_apart: tells_digits_apart(hir) }
+        Self { literals: literals.unwrap_or_default().0, start, pairs: Pairs::required_by(hir), tells_digits_apart: tells_digits_apart(hir) }
     }
+}
+
+/// A bound on the steps of the analysis, which visits the parts of repetitions and alternations several times.
+fn effort(hir: &Hir) -> u64 {
+    let visits = match hir.kind() {
+        HirKind::Repetition(repetition) => 1 + u64::from(repetition.max.unwrap_or(u32::MAX).min(16)),
+        HirKind::Alternation(_) => 3,
+        _ => 1,
+    };
+    hir.kind().subs().iter().map(effort).fold(1, u64::saturating_add).saturating_mul(visits)
 }
 
 fn tells_digits_apart(hir: &Hir) -> bool {
@@ -87,7 +104,7 @@ fn beginnings(hir: &Hir) -> Literals {
 
 /// The strings that the first of `parts` make, then the first two, and so on while they are few.
 fn runs(parts: &[Option<Literals>]) -> impl Iterator<Item = Literals> {
-    parts.iter().scan(vec![Vec::new()], |run, part| {
+    parts.iter().take(32).scan(vec![Vec::new()], |run, part| {
         *run = product(run, part.as_ref()?)?;
         Some(run.clone())
     })

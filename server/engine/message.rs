@@ -12,7 +12,7 @@ use crate::catalogue::{
 const LONGEST_HEADLINE: usize = 300;
 
 /// Parts of paths that are not the user's own code.
-const FOREIGN_PATHS: [&str; 21] = [
+const FOREIGN_PATHS: &[&str] = &[
     "/usr/include/",
     "/usr/lib",
     "/usr/local/include/",
@@ -27,6 +27,10 @@ const FOREIGN_PATHS: [&str; 21] = [
     "/.cargo/registry/",
     "/gems/",
     "/rustc/",
+    "/go/src/runtime/",
+    "/src/testing/testing.go",
+    "/src/runtime/panic.go",
+    "/pkg/mod/",
     "node:internal",
     "Program Files",
     "/opt/rocm",

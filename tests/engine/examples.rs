@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use buildlog_lsp::catalogue::{Catalogue, RuleFile};
+use buildlog_lsp::catalogue::{Catalogue, Pattern, Role, RuleFile};
 use buildlog_lsp::engine::check_examples;
 
 pub static FILES: LazyLock<Vec<(PathBuf, RuleFile)>> = LazyLock::new(|| {
@@ -29,4 +29,13 @@ fn each_rule_has_an_example() {
     let rules = FILES.iter().flat_map(|(_, file)| &file.rules).map(|(_, rule)| rule);
     let bare: Vec<_> = rules.filter(|rule| rule.matches.is_empty()).map(|rule| &rule.id).collect();
     assert!(bare.is_empty(), "{bare:?}");
+}
+
+#[test]
+fn no_pattern_runs_on_every_line() {
+    let catalogue = Catalogue::builtin();
+    let on_lines = catalogue.rules().filter(|rule| rule.runs_on_lines() && rule.role != Role::Guess);
+    let is_costly = |pattern: &Pattern| pattern.trigger.literals.is_empty() && pattern.trigger.start.allows(&[1; 99]);
+    let costly: Vec<_> = on_lines.filter(|rule| rule.pattern.iter().any(is_costly)).map(|rule| &rule.id).collect();
+    assert!(costly.len() <= 2, "give these a literal or a fixed start: {costly:?}");
 }

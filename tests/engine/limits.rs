@@ -51,3 +51,12 @@ fn a_pattern_that_would_backtrack_without_end_is_harmless() {
     let analysis = analyze_with("pattern = '^(?P<x>(a*)*)*(a|aa)+b$'", format!("{0}\n{0}b\n", "a".repeat(3000)));
     assert_eq!((analysis.problems.len(), analysis.problems[0].line), (1, 1));
 }
+
+#[test]
+fn a_deeply_nested_pattern_loads_and_matches() {
+    for (open, close) in [("(?:", ")+"), ("(?:x|", "y?)"), ("(?:", "z?){1,2}")] {
+        let rule = format!("pattern = '^wa{}r{}ning'", open.repeat(12), close.repeat(12));
+        assert_eq!(analyze_with(&rule, "warning\n".into()).problems.len(), 1, "{rule}");
+    }
+    assert_eq!(analyze_with(&format!("pattern = '^war{}ning'", "+".repeat(60)), "warrning".into()).problems.len(), 1);
+}
