@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use crate::inputs::{self, MEGABYTE, SYNTHETIC};
-use crate::process::{BINARY, CHECK, LNAV, RG, Runner};
+use crate::process::{BINARY, CHECK, LNAV, LNAV_PRINTING, RG, Runner};
 use crate::{Result, heading, milliseconds};
 
 pub fn each_input(runner: &Runner, joined: &[u8]) -> Result<()> {
@@ -14,7 +14,8 @@ pub fn each_input(runner: &Runner, joined: &[u8]) -> Result<()> {
         "Size",
         "Time",
         "Times rg's",
-        "Speed over lnav",
+        "Speed over `lnav -nq`",
+        "Over `lnav -n`",
         "Memory",
         "Share of lnav's",
         "Ten times the size",
@@ -35,11 +36,12 @@ fn row(runner: &Runner, name: &str, write: impl Fn(usize) -> Result<()>) -> Resu
     let (time, memory) = (runner.seconds(CHECK, log, 9)?, runner.megabytes(CHECK, log)?);
     let rg = time / runner.seconds(RG, log, 9)?;
     let (lnav, share) = (runner.seconds(LNAV, log, 3)? / time, memory / runner.megabytes(LNAV, log)?);
+    let printing = runner.seconds(LNAV_PRINTING, log, 1)? / time;
     write(10)?;
     let (longer, larger) = (runner.seconds(CHECK, log, 3)? / time, runner.megabytes(CHECK, log)? / memory);
     let time = milliseconds(time);
     println!(
-        "| {name} | {size} MB | {time} | {rg:.1} | {lnav:.1} | {memory:.0} MB | {share:.2} | \
+        "| {name} | {size} MB | {time} | {rg:.1} | {lnav:.1} | {printing:.1} | {memory:.0} MB | {share:.2} | \
          {longer:.1}× time, {larger:.1}× memory |"
     );
     Ok(())

@@ -12,6 +12,8 @@ pub const CHECK: &[&str] = &[BINARY, "check", "--format", "json"];
 pub const RG: &[&str] = &["rg", "-ain", "error|warning|fail"];
 /// Indexes the file and prints nothing.
 pub const LNAV: &[&str] = &["lnav", "-n", "-q"];
+/// Indexes the file and prints it.
+pub const LNAV_PRINTING: &[&str] = &["lnav", "-n"];
 
 /// Runs programs with a home and an output file in a scratch folder.
 pub struct Runner<'a>(pub &'a Path);

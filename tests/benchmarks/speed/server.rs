@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::inputs::{self, MEGABYTE};
 use crate::lsp_client::{LspClient, notification};
-use crate::process::{BINARY, LNAV, Runner, percentile};
+use crate::process::{BINARY, LNAV, LNAV_PRINTING, Runner, percentile};
 use crate::{Result, heading, milliseconds};
 
 const URI: &str = "untitled:build.log";
@@ -19,9 +19,11 @@ pub fn measure(runner: &Runner, joined: &[u8]) -> Result<()> {
         println!("| {work} | {} | {:.3} of {name} |", milliseconds(time), time / whole);
     };
     let text = inputs::head(joined, 10 * MEGABYTE);
-    let lnav = runner.seconds(LNAV, &inputs::write(runner.0.join("open.log"), [&text])?, RUNS)?;
+    let log = &inputs::write(runner.0.join("open.log"), [&text])?;
     let opening = percentile((0..RUNS).map(|_| open(runner, &text).1).collect(), 50);
-    row("`didOpen` to diagnostics, 10 MB", opening, lnav, "lnav's time");
+    let [quiet, printing] = [runner.seconds(LNAV, log, RUNS)?, runner.seconds(LNAV_PRINTING, log, RUNS)?];
+    let peers = format!("`lnav -nq`, {:.3} of `lnav -n`", opening / printing);
+    row("`didOpen` to diagnostics, 10 MB", opening, quiet, &peers);
 
     let text = inputs::head(joined, 50 * MEGABYTE);
     let opening = percentile((0..RUNS).map(|_| open(runner, &text).1).collect(), 50);
