@@ -21,7 +21,7 @@ const COMPILED_SIZE_LIMIT: usize = 1 << 20;
 /// More than the largest pattern needs for the longest stored text. Only what a search needs is allocated.
 const BACKTRACKER_BYTES: usize = 1 << 30;
 /// Backtracking over this much text takes about as long as setting up a DFA.
-const BYTES_BEFORE_DFA: usize = 8 << 10;
+const BYTES_BEFORE_DFA: usize = 6 << 10;
 const DFA_BYTES: usize = 256 << 10;
 
 thread_local! {

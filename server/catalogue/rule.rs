@@ -118,6 +118,7 @@ pub struct Rule {
     pub source: Vec<Pattern>,
     pub innermost_last: bool,
     pub rejoin: bool,
+    pub wraps: bool,
 
     #[serde(deserialize_with = "one_or_many")]
     pub within: Vec<String>,

@@ -35,7 +35,12 @@ impl Trigger {
         let start = Start::of(hir);
         let literals = required(hir).and_then(|set| searchable(&set));
         let literals = literals.filter(|(_, cost)| *cost < COSTLY_LITERAL || start.surprise() < TELLING_START);
-        Self { literals: literals.unwrap_or_default().0, start, pairs: Pairs::required_by(hir), tells_digits_apart: tells_digits_apart(hir) }
+        Self {
+            literals: literals.unwrap_or_default().0,
+            start,
+            pairs: Pairs::required_by(hir),
+            tells_digits_apart: tells_digits_apart(hir),
+        }
     }
 }
 

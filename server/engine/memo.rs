@@ -13,7 +13,8 @@ const SLOTS: usize = 1 << 14;
 #[derive(Clone, Copy, Default)]
 pub struct Remembered {
     pub shape: u32,
-    pub hit: Option<Hit>,
+    /// None while the rule is not known, or if it depends on the digits.
+    pub hit: Option<Option<Hit>>,
 }
 
 pub struct Memo {

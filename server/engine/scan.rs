@@ -1,6 +1,7 @@
 //! The second stage: the rule and the shape of each line. It sees one line at a time, so chunks run in parallel.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::analysis::Column;
 use super::clean::{Cleaned, Cleaner, Time, tag_length};
@@ -24,11 +25,15 @@ pub struct Hit {
     pub tag: u16,
 }
 
+#[derive(Clone)]
 pub struct Record {
     /// Where the line starts in its chunk's text.
     start: u32,
     length: u16,
     pub indent: u16,
+    pub trailing_blanks: u8,
+    /// Its text has been joined to that of a line above.
+    pub is_joined: bool,
     pub stream: u16,
     pub shape: u32,
     pub hit: Option<Hit>,
@@ -36,7 +41,16 @@ pub struct Record {
     span: Range<u32>,
 }
 
+impl Record {
+    /// Where the line stands in its chunk's text, without its indentation.
+    fn text(&self) -> Range<usize> {
+        let start = self.start as usize;
+        start + usize::from(self.indent)..start + usize::from(self.length)
+    }
+}
+
 /// A step's marker that a carriage return overwrote.
+#[derive(Clone)]
 pub struct Marker {
     pub index: usize,
     pub pattern: PatternId,
@@ -60,7 +74,7 @@ impl Chunk {
     }
 
     pub fn text(&self, record: &Record) -> &[u8] {
-        &self.indented(record)[usize::from(record.indent)..]
+        &self.text[record.text()]
     }
 
     pub fn columns(&self, index: usize) -> Range<Column> {
@@ -69,6 +83,34 @@ impl Chunk {
             Ok(found) => self.wide_columns[found].1.clone(),
             Err(_) => ascii(self.records[index].span.start)..ascii(self.records[index].span.end),
         }
+    }
+
+    /// The `pieces` of a wrapped line, each a chunk's line, with all their text in the first.
+    pub fn joined(catalogue: &Catalogue, pieces: &[(Arc<Self>, usize)]) -> Self {
+        let mut joined = Self::default();
+        for (place, (chunk, index)) in pieces.iter().enumerate() {
+            let record = &chunk.records[*index];
+            joined.text.extend_from_slice(chunk.indented(record));
+            joined.text.extend(std::iter::repeat_n(b' ', record.trailing_blanks.into()));
+            joined.wide_columns.push((place, chunk.columns(*index)));
+            let markers = chunk.markers.iter().filter(|marker| marker.index == *index);
+            joined.markers.extend(markers.map(|marker| Marker { index: place, ..marker.clone() }));
+            joined.records.push(Record {
+                start: 0,
+                length: 0,
+                indent: 0,
+                hit: None,
+                is_joined: true,
+                ..record.clone()
+            });
+        }
+        let first = &pieces[0].0.records[pieces[0].1];
+        let length = joined.text.trim_ascii_end().len().max(first.length.into()) as u16;
+        joined.records[0] = Record { start: 0, length, ..first.clone() };
+        if pieces.len() > 1 {
+            joined.records[0].hit = match_line(catalogue, joined.text(&joined.records[0]));
+        }
+        joined
     }
 
     fn push(&mut self, raw: &[u8], line: &Cleaned) {
@@ -91,6 +133,8 @@ impl Chunk {
             start: start as u32,
             length: (self.text.len() - start) as u16,
             indent: indent as u16,
+            trailing_blanks: raw[line.span.end..].iter().take(255).take_while(|byte| **byte == b' ').count() as u8,
+            is_joined: false,
             stream: line.prefixes.stream,
             shape: 0,
             hit: None,
@@ -137,6 +181,9 @@ fn find_markers(catalogue: &Catalogue, cleaner: &mut Cleaner, overwritten: &[u8]
     for segment in overwritten.rsplit(|byte| *byte == b'\r').skip(1).take(OVERWRITTEN_SEGMENTS) {
         let line = cleaner.clean(&segment[..segment.len().min(KEPT_START)]);
         let text = &line.text[line.indent..];
+        if text.is_empty() {
+            continue;
+        }
         let candidates = catalogue.index_for(Subject::Overwritten).candidates(text);
         if let Some(pattern) = catalogue.first_match(&candidates, text) {
             chunk.markers.insert(first, Marker { index: chunk.records.len() - 1, pattern, text: text.to_vec() });
@@ -147,33 +194,50 @@ fn find_markers(catalogue: &Catalogue, cleaner: &mut Cleaner, overwritten: &[u8]
 fn match_rules(catalogue: &Catalogue, memo: &mut Memo, chunk: &mut Chunk) {
     let Chunk { text, records, .. } = chunk;
     let without_digits: Vec<u8> = text.iter().map(|byte| if byte.is_ascii_digit() { b'0' } else { *byte }).collect();
-    let (mut new_lines, mut places) = (Vec::with_capacity(records.len()), Vec::with_capacity(records.len()));
-    for (index, record) in records.iter_mut().enumerate().filter(|(_, record)| record.length > record.indent) {
-        let start = record.start as usize;
-        let line = start + usize::from(record.indent)..start + usize::from(record.length);
-        let key = memo.key(&without_digits[line.clone()]);
-        match memo.get(key) {
-            Some(Remembered { shape, hit }) => (record.shape, record.hit) = (shape, hit),
-            None => {
-                record.shape = shape(&text[line.start..], line.len());
-                new_lines.push(&text[line]);
-                places.push((index, key));
+    let with_text = records.iter().enumerate().filter(|(_, record)| record.length > record.indent);
+    let mut waiting: Vec<(usize, u64)> = Vec::with_capacity(records.len());
+    waiting.extend(with_text.map(|(index, record)| (index, memo.key(&without_digits[record.text()]))));
+
+    // The first round takes one line of each kind, so that the second can often reuse its rule.
+    for is_first_round in [true, false] {
+        let (mut lines, mut places) = (Vec::with_capacity(waiting.len()), Vec::with_capacity(waiting.len()));
+        waiting.retain(|&(index, key)| {
+            let record = &mut records[index];
+            let line = record.text();
+            match memo.get(key) {
+                Some(Remembered { shape, hit: Some(hit) }) => {
+                    (record.shape, record.hit) = (shape, hit);
+                    return false;
+                }
+                Some(_) if is_first_round => return true,
+                Some(Remembered { shape, .. }) => record.shape = shape,
+                None => {
+                    record.shape = shape(&text[line.start..], line.len());
+                    memo.set(key, Remembered { shape: record.shape, hit: None });
+                }
             }
-        }
+            lines.push(&text[line]);
+            places.push((index, key));
+            false
+        });
+        catalogue.index_for(Subject::EveryLine).each_line(&lines, |number, candidates| {
+            let ((index, key), line) = (places[number], lines[number]);
+            let record = &mut records[index];
+            record.hit = best_hit(catalogue, candidates, line);
+            if !depends_on_digits(catalogue, candidates, record.hit, line) {
+                memo.set(key, Remembered { shape: record.shape, hit: Some(record.hit) });
+            }
+        });
     }
-    catalogue.index_for(Subject::EveryLine).each_line(&new_lines, |number, candidates| {
-        let ((index, key), line) = (places[number], new_lines[number]);
-        let record = &mut records[index];
-        record.hit = best_hit(catalogue, candidates, line);
-        let is_decisive = |id: &&PatternId| {
-            record.hit.is_none_or(|hit| **id <= hit.pattern || catalogue[hit.pattern.rule].standalone)
-        };
-        let depends_on_digits =
-            candidates.iter().filter(is_decisive).any(|id| catalogue[*id].trigger.tells_digits_apart);
-        if !(depends_on_digits || tag_length(line) > 0) || !line.iter().any(u8::is_ascii_digit) {
-            memo.set(key, Remembered { shape: record.shape, hit: record.hit });
-        }
-    });
+}
+
+/// Whether the same line with other digits could get another rule than `hit`.
+fn depends_on_digits(catalogue: &Catalogue, candidates: &[PatternId], hit: Option<Hit>, line: &[u8]) -> bool {
+    let is_decisive =
+        |id: &&PatternId| hit.is_none_or(|hit| **id <= hit.pattern || catalogue[hit.pattern.rule].standalone);
+    let tells_digits_apart =
+        candidates.iter().take_while(is_decisive).any(|id| catalogue[*id].trigger.tells_digits_apart);
+    (tells_digits_apart || tag_length(line) > 0) && line.iter().any(u8::is_ascii_digit)
 }
 
 /// The rule for one line of text.

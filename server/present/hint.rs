@@ -13,7 +13,7 @@ pub struct Hint {
 }
 
 /// The names that a workspace's build files define.
-pub trait BuildFiles {
+pub trait BuildFiles: Sync {
     fn targets(&self, tool: &str, directory: Option<&str>) -> Vec<String>;
 }
 

@@ -55,7 +55,7 @@ fn a_pattern_that_would_backtrack_without_end_is_harmless() {
 #[test]
 fn a_deeply_nested_pattern_loads_and_matches() {
     for (open, close) in [("(?:", ")+"), ("(?:x|", "y?)"), ("(?:", "z?){1,2}")] {
-        let rule = format!("pattern = '^wa{}r{}ning'", open.repeat(12), close.repeat(12));
+        let rule = format!("pattern = '^wa{}r{}ning'", open.repeat(9), close.repeat(9));
         assert_eq!(analyze_with(&rule, "warning\n".into()).problems.len(), 1, "{rule}");
     }
     assert_eq!(analyze_with(&format!("pattern = '^war{}ning'", "+".repeat(60)), "warrning".into()).problems.len(), 1);

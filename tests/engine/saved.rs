@@ -67,3 +67,22 @@ fn the_underline_starts_after_prefixes_and_counts_in_each_encoding() {
     assert_eq!((columns.start.utf8, columns.start.utf16, columns.start.utf32), (20, 18, 17));
     assert_eq!((columns.end.utf8, columns.end.utf16, columns.end.utf32), (40, 35, 34));
 }
+
+#[test]
+fn lines_that_powershell_wrapped_are_joined() {
+    let wrapped = [
+        "At line:1 char:1",
+        "  Traceback (most recent call ",
+        "last):",
+        "    File \"C:\\Users\\dev\\source\\",
+        "waves\\setup.py\", line 3, in ",
+        "<module>",
+        "  ModuleNotFoundError: No ",
+        "module named 'numpy'",
+    ];
+    let mut analysis = analyze(wrapped.join("\r\n"));
+    assert_eq!(analysis.headline(&analysis.problems[0]), "ModuleNotFoundError: No module named 'numpy'");
+    assert_eq!(analysis.problems[0].line, 6);
+    analysis = analyze(wrapped[1..].join("\r\n"));
+    assert!(analysis.problems.iter().all(|problem| !analysis.headline(problem).contains("numpy")));
+}

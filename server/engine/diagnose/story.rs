@@ -1,11 +1,11 @@
 //! What happened, in order: which findings the build survived, where it failed, and how it ended.
 
 use foldhash::HashSet;
-use rayon::prelude::*;
 
 use crate::catalogue::{Catalogue, Role, Rule};
 use crate::engine::analysis::Outcome;
 use crate::engine::message::Meaning;
+use crate::engine::parallel::map_all;
 use crate::engine::structure::{Finding, Moment, Structure};
 
 /// A recovery forgives the messages above it, as long as they are no further apart than this.
@@ -18,8 +18,6 @@ const LINES_AFTER_SUCCESS: usize = 25;
 const LINES_AFTER_CRASH: usize = 2;
 /// Bounds the search for those lines.
 const LONGEST_EPILOGUE: u32 = 20_000;
-/// Refining more messages than this is worth waking other threads.
-const PARALLEL_FINDINGS: usize = 400;
 
 /// A finding with its place in the story.
 pub struct Event<'a> {
@@ -81,9 +79,12 @@ impl<'a> Story<'a> {
     pub fn new(catalogue: &'a Catalogue, structure: &'a Structure) -> Self {
         let findings = &structure.findings.list;
         let unrefined: Vec<_> = findings.iter().filter(|finding| finding.message.meaning.get().is_none()).collect();
-        if unrefined.len() > PARALLEL_FINDINGS {
-            unrefined.par_iter().for_each(|finding| _ = finding.message.meaning(catalogue));
-        }
+        map_all(&unrefined, |finding| {
+            // Cascades are told by their sources.
+            if finding.message.meaning(catalogue).role == Role::Cause {
+                finding.message.source(catalogue);
+            }
+        });
         let ancestries = ancestries(structure);
         let verdicts = &structure.signals.verdicts;
         let event = |finding: &'a Finding| {

@@ -31,9 +31,9 @@ pub fn repeats(shapes: &[u32]) -> Vec<Repeat> {
         if previous == 0 || line < folded || (period == tried.0 && line < tried.1) {
             continue;
         }
-        let is_repeated = |line: &usize| shapes[*line] == shapes[*line - period];
-        let end = line + (line..shapes.len()).take(budget).take_while(is_repeated).count();
-        let start = line - (period..line).rev().take(budget).take_while(is_repeated).count();
+        let (earlier, later) = (&shapes[..shapes.len() - period], &shapes[period..]);
+        let end = line + common_start(&earlier[line - period..], &later[line - period..], budget);
+        let start = line - common_end(&earlier[..line - period], &later[..line - period], budget);
         budget = budget.saturating_sub(end - start);
         tried = (period, end);
         let lines = start..end - (end - start) % period;
@@ -43,4 +43,20 @@ pub fn repeats(shapes: &[u32]) -> Vec<Repeat> {
         }
     }
     repeats
+}
+
+/// Long runs are compared this many lines at a time.
+const STRIDE: usize = 16;
+
+fn common_start(a: &[u32], b: &[u32], most: usize) -> usize {
+    let strides = a.as_chunks::<STRIDE>().0.iter().zip(b.as_chunks().0).take(most / STRIDE);
+    let same = strides.take_while(|(a, b)| a == b).count() * STRIDE;
+    same + a[same..].iter().zip(&b[same..]).take(most - same).take_while(|(a, b)| a == b).count()
+}
+
+fn common_end(a: &[u32], b: &[u32], most: usize) -> usize {
+    let strides = a.as_rchunks::<STRIDE>().1.iter().rev().zip(b.as_rchunks().1.iter().rev()).take(most / STRIDE);
+    let same = strides.take_while(|(a, b)| a == b).count() * STRIDE;
+    let (a, b) = (&a[..a.len() - same], &b[..b.len() - same]);
+    same + a.iter().rev().zip(b.iter().rev()).take(most - same).take_while(|(a, b)| a == b).count()
 }

@@ -119,7 +119,8 @@ impl Block {
         let is_near = |number: u32, line: u32| (line..line + 4).contains(&number);
         let is_stored =
             |number: &u32| !cut.contains(number) || is_near(*number, self.head.line) || is_near(*number, focus);
-        message.lines = self.lines().filter(is_stored).collect();
+        message.lines =
+            self.lines().filter(is_stored).filter(|number| !window.line(*number).record().is_joined).collect();
         message.head = message.lines.partition_point(|number| *number < self.head.line);
         message.focus = message.lines.partition_point(|number| *number < focus);
         let lines: Vec<&[u8]> = message.lines.iter().map(|number| text(*number)).collect();

@@ -8,6 +8,7 @@ mod steps;
 mod surroundings;
 mod table;
 mod timeline;
+mod unwrap;
 mod window;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub use findings::{Finding, Moment};
 use steps::{Place, Steps};
 pub use surroundings::Versions;
 pub use table::LineTable;
+use unwrap::Unwrapper;
 use window::{Line, Window};
 
 use super::scan::{Chunk, Hit, Marker, Record};
@@ -54,30 +56,52 @@ pub struct Structure {
     /// The first line that has not been searched for guesses.
     unguessed: u32,
     latest_work: Option<(u32, Hit)>,
+    /// There from the line that shows that a console wraps the text.
+    unwrapper: Option<Unwrapper>,
 }
 
 impl Structure {
     pub fn extend(&mut self, catalogue: &Catalogue, chunks: impl IntoIterator<Item = Arc<Chunk>>) {
         for chunk in chunks {
-            self.window.push(self.table.line_count(), Arc::clone(&chunk));
-            let mut markers = chunk.markers.iter().peekable();
-            for index in 0..chunk.records.len() {
-                let line = Line { number: self.table.line_count(), chunk: &chunk, index };
-                self.table.push(line.record().shape, line.text().is_empty());
-                if let Some(time) = line.record().time {
-                    self.timeline.advance(line.number, time);
+            let unread = if self.unwrapper.is_some() { 0 } else { self.read_chunk(catalogue, Arc::clone(&chunk)) };
+            for index in unread..chunk.records.len() {
+                if let Some(whole) = self.unwrapper.as_mut().and_then(|lines| lines.take(catalogue, &chunk, index)) {
+                    self.read_chunk(catalogue, Arc::new(whole));
                 }
-                while let Some(Marker { pattern, text, .. }) = markers.next_if(|marker| marker.index == index) {
-                    self.close_block(catalogue);
-                    self.apply_to_steps(catalogue, *pattern, text, Place { is_overwritten: true, ..self.place(line) });
-                }
-                self.read(catalogue, line);
             }
         }
     }
 
+    /// Returns how many lines it has read: it stops where wrapped text begins.
+    fn read_chunk(&mut self, catalogue: &Catalogue, chunk: Arc<Chunk>) -> usize {
+        self.window.push(self.table.line_count(), Arc::clone(&chunk));
+        let mut markers = chunk.markers.iter().peekable();
+        for (index, record) in chunk.records.iter().enumerate() {
+            let line = Line { number: self.table.line_count(), chunk: &chunk, index };
+            self.table.push(record.shape, line.text().is_empty());
+            if let Some(time) = record.time {
+                self.timeline.advance(line.number, time);
+            }
+            while let Some(Marker { pattern, text, .. }) = markers.next_if(|marker| marker.index == index) {
+                self.close_block(catalogue);
+                self.apply_to_steps(catalogue, *pattern, text, Place { is_overwritten: true, ..self.place(line) });
+            }
+            if !record.is_joined {
+                self.read(catalogue, line);
+            }
+            if self.unwrapper.is_none() && record.hit.is_some_and(|hit| catalogue[hit.pattern.rule].wraps) {
+                self.unwrapper = Some(Unwrapper::default());
+                return index + 1;
+            }
+        }
+        chunk.records.len()
+    }
+
     /// Closes what the log left open.
     pub fn end(&mut self, catalogue: &Catalogue) {
+        if let Some(whole) = self.unwrapper.as_mut().and_then(|lines| lines.finish(catalogue)) {
+            self.read_chunk(catalogue, Arc::new(whole));
+        }
         self.close_block(catalogue);
         let line = self.table.line_count().saturating_sub(1);
         self.steps.end(Place { line, time: self.timeline.now(), ..Place::default() });
@@ -126,6 +150,11 @@ impl Structure {
         let step = self.steps.innermost(record.stream);
         let mut block =
             Block { hit, head, first: number, last: number, step, indent: record.indent, stream: record.stream };
+        if let Some(context) = rule.context.as_ref().filter(|_| rule.within.is_empty())
+            && !context.is_match(&[&block.above(&self.window, &self.table).text, text].concat())
+        {
+            return;
+        }
         block.take_lead(rule, &self.window, self.unclaimed);
 
         match rule.role {

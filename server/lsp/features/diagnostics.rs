@@ -4,7 +4,7 @@ use serde_json::json;
 use tower_lsp_server::ls_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Range};
 
 use crate::catalogue::Severity;
-use crate::engine::Problem;
+use crate::engine::{Problem, map_all};
 use crate::lsp::snapshot::Snapshot;
 
 pub const SOURCE: &str = "buildlog";
@@ -13,7 +13,7 @@ pub const MAX_DIAGNOSTICS: usize = 1000;
 const MAX_TRAIL: usize = 20;
 
 pub fn of_log(log: &Snapshot) -> Vec<Diagnostic> {
-    let mut diagnostics: Vec<_> = shown(log).into_iter().map(|problem| of_problem(log, problem)).collect();
+    let mut diagnostics = map_all(&shown(log), |problem| of_problem(log, problem));
     diagnostics.extend(cap_notice(log).map(|message| Diagnostic {
         range: Range::default(),
         severity: Some(DiagnosticSeverity::INFORMATION),

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Report;
 use crate::catalogue::Severity;
-use crate::engine::{Outcome, Problem, Source, VersionChange};
+use crate::engine::{Outcome, Problem, Source, VersionChange, map_all};
 
 #[derive(Serialize)]
 struct LogRecord<'a> {
@@ -65,6 +65,13 @@ struct GapRecord {
 
 pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let analysis = report.analysis;
+    let problems = map_all(&analysis.problems, |problem| {
+        // One thread makes the folds while the others go on with the hints.
+        if std::ptr::eq(problem, &analysis.problems[0]) {
+            analysis.folds();
+        }
+        problem_record(report, problem)
+    });
     let folds = analysis.folds().iter().map(|fold| FoldRecord {
         start_line: fold.lines.start() + 1,
         end_line: fold.lines.end() + 1,
@@ -86,7 +93,7 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
         lines: analysis.line_count,
         outcome: analysis.outcome,
         verdict: report.verdict(),
-        problems: analysis.problems.iter().map(|problem| problem_record(report, problem)).collect(),
+        problems,
         omitted: analysis.omitted,
         folds: folds.collect(),
         steps: steps.collect(),
