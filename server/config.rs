@@ -61,7 +61,8 @@ pub fn load_over(base: Option<&[PathBuf]>, site: &[PathBuf]) -> (Arc<Catalogue>,
 /// One rule file. If it cannot be read, it has no rules and one mistake.
 pub fn read(path: &Path) -> (RuleFile, Vec<Mistake>) {
     match input::read_small(path) {
-        Ok(text) => RuleFile::parse(&text),
+        // Windows' line ends would stay in strings, and web pages indent with blanks that TOML does not know.
+        Ok(text) => RuleFile::parse(&text.replace("\r\n", "\n").replace('\u{a0}', " ")),
         Err(error) => (RuleFile::parse("").0, vec![Mistake { line: 1, message: error.to_string() }]),
     }
 }

@@ -57,6 +57,13 @@ fn rule_files_may_be_saved_by_windows_programs() {
 }
 
 #[test]
+fn rule_files_may_be_pasted_from_the_web() {
+    let rule = ECHO_RULE.replace("\"frob could not handle {what} at all.\"", "'''frob could not\nhandle {what}.'''");
+    let project = Project::new().with(".buildlog.toml", rule.replace(' ', "\u{a0}").replace('\n', "\r\n"));
+    project.pipe("frob broke: gear", "check -").prints("frob could not handle gear.");
+}
+
+#[test]
 fn a_catalogue_replaces_the_built_in_rules() {
     let project = Project::new().with("mine/frob.toml", ECHO_RULE).with("none/notes.md", "");
     project.run("rules").prints("gcc/missing-header");
