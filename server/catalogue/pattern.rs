@@ -55,9 +55,13 @@ impl Pattern {
         self.matcher.get_or_init(compile).as_deref().map_err(String::as_str)
     }
 
+    /// The matcher, unless the start of `text` rules a match out.
+    fn matcher_for(&self, text: &[u8]) -> Option<&Matcher> {
+        (self.multi_line || self.trigger.start.allows(text)).then(|| self.matcher().ok())?
+    }
+
     pub fn is_match(&self, text: &[u8]) -> bool {
-        (self.multi_line || self.trigger.start.allows(text))
-            && self.matcher().is_ok_and(|matcher| matcher.is_match(text, || self.without_open_end()))
+        self.matcher_for(text).is_some_and(|matcher| matcher.is_match(text, || self.without_open_end()))
     }
 
     /// The named captures of the first match.
@@ -68,7 +72,7 @@ impl Pattern {
     /// The named captures of each match.
     pub fn all_captures(&self, text: &[u8]) -> impl Iterator<Item = Captures> {
         let matcher =
-            self.matcher().ok().filter(|matcher| matcher.ask_dfa(text, || self.without_open_end()) != Some(false));
+            self.matcher_for(text).filter(|matcher| matcher.ask_dfa(text, || self.without_open_end()) != Some(false));
         let mut start = 0;
         std::iter::from_fn(move || {
             let found = matcher.filter(|_| start <= text.len())?.captures(text, start)?;
