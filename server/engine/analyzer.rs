@@ -6,9 +6,10 @@ use rayon::prelude::*;
 
 use super::analysis::Analysis;
 use super::baseline::Baseline;
+use super::chunk::Chunk;
 use super::diagnose::diagnose;
 use super::memo::Memos;
-use super::scan::{Chunk, scan};
+use super::scan::scan;
 use super::structure::Structure;
 use crate::catalogue::Catalogue;
 

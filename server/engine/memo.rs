@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use foldhash::quality::RandomState;
 
-use super::scan::Hit;
+use super::chunk::Hit;
 
 /// Small enough for a core's own cache.
 const SLOTS: usize = 1 << 14;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::analysis::{Analysis, Problem, Source};
-use super::scan::Hit;
+use super::chunk::Hit;
 use super::text::one_line;
 use crate::catalogue::{
     Captures, Catalogue, DEEPEST_REFINEMENT, Pattern, PatternId, Role, Rule, RuleId, Severity, Subject,

@@ -5,6 +5,7 @@
 mod analysis;
 mod analyzer;
 mod baseline;
+mod chunk;
 pub mod clean;
 mod diagnose;
 mod examples;

@@ -71,3 +71,11 @@ fn text_that_is_no_build_gets_no_verdict() {
         assert_eq!(editor.hover(&uri, 0, 0), "");
     }
 }
+
+#[test]
+fn the_root_causes_consequences_keep_their_diagnostics_among_many_warnings() {
+    let warnings: String = (0..1200).map(|n| format!("{}.c:1:1: warning: unused\n", word(n))).collect();
+    let diagnostics = Editor::start().check(&format!("{warnings}{FAILED}"));
+    assert_eq!(diagnostics.len(), 1000);
+    assert!(lines_of(&diagnostics).contains(&1206));
+}

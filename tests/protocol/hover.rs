@@ -65,14 +65,19 @@ fn the_first_line_has_the_verdict_and_where_the_time_went() {
 
 #[test]
 fn log_text_cannot_become_a_link_or_html() {
-    let log =
-        "a.c:1:2: error: ` [run](command:quit) <img src=x> ![i](https://example.org/i.png)\nmake: *** [all] Error 1\n";
+    let log = "cc a.c\na.c:1:2: error: ` [run](command:quit) <img src=x> ![i](https://example.org/i.png)\nmake: *** [all] Error 1\n";
     // What stands in code or after a backslash is text.
     let plain = regex::Regex::new(r"\\.|``.*?``|`[^`]*`").unwrap();
-    for line in [0, 1] {
+    for line in [0, 2] {
         let text = hover(log, line, 0);
         assert_has(&text, "quit");
         let rest = plain.replace_all(&text, "");
         assert!(!["](command", "<img", "!["].iter().any(|markup| rest.contains(markup)), "{rest}");
     }
+}
+
+#[test]
+fn a_root_cause_on_the_first_line_is_not_said_twice() {
+    let text = hover("make: *** No rule to make target 'instal'.  Stop.\n", 0, 0);
+    assert!(text.contains("Root cause") && !text.contains("Failed"), "{text}");
 }

@@ -8,8 +8,9 @@ use super::surroundings::Surroundings;
 use super::table::LineTable;
 use super::window::{Line, Window};
 use crate::catalogue::{Catalogue, Rule};
+use crate::engine::chunk::Hit;
 use crate::engine::message::{Above, Message};
-use crate::engine::scan::{Hit, match_line};
+use crate::engine::scan::match_line;
 use crate::engine::shape::identity;
 
 // Together these stay within the window's reach.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::window::Line;
 use crate::catalogue::Catalogue;
-use crate::engine::scan::Chunk;
+use crate::engine::chunk::Chunk;
+use crate::engine::scan::match_line;
 
 /// No console is narrower or wider.
 const WIDTHS: std::ops::RangeInclusive<usize> = 20..=400;
@@ -21,15 +21,18 @@ pub struct Unwrapper {
 impl Unwrapper {
     /// Takes a line, and gives the whole line before it once that is known to have ended.
     pub fn take(&mut self, catalogue: &Catalogue, chunk: &Arc<Chunk>, index: usize) -> Option<Chunk> {
-        let next = Line { number: 0, chunk, index };
-        let whole = if self.goes_on_with(next.text()) { None } else { self.finish(catalogue) };
+        let whole = if self.goes_on_with(chunk.text(&chunk.records[index])) { None } else { self.finish(catalogue) };
         self.pieces.push((Arc::clone(chunk), index));
         whole
     }
 
     pub fn finish(&mut self, catalogue: &Catalogue) -> Option<Chunk> {
         let pieces = std::mem::take(&mut self.pieces);
-        (!pieces.is_empty()).then(|| Chunk::joined(catalogue, &pieces))
+        let mut whole = (!pieces.is_empty()).then(|| Chunk::joined(&pieces))?;
+        if pieces.len() > 1 {
+            whole.records[0].hit = match_line(catalogue, whole.text(&whole.records[0]));
+        }
+        Some(whole)
     }
 
     /// A piece either keeps the blank before a word that did not fit, or is cut in a word at the full width.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::engine::analysis::Column;
-use crate::engine::scan::{Chunk, Record};
+use crate::engine::chunk::{Chunk, Record};
 
 /// No stage looks further back, so the result does not depend on where chunks end.
 pub const REACH: u32 = 640;
