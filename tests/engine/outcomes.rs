@@ -1,5 +1,6 @@
 //! Whether a build failed, and what it survived.
 
+use buildlog_lsp::catalogue::Severity;
 use buildlog_lsp::engine::Outcome::{Failed, Passed, Unknown};
 
 use crate::{analyze, check, lines, word};
@@ -25,6 +26,15 @@ fn a_short_ninja_build_has_passed_when_its_count_is_full() {
 fn an_error_in_a_step_that_passed_was_survived() {
     let probe = "conftest.c:1:10: fatal error: ac_none.h: No such file or directory";
     check(Passed, &format!("BEGIN\t1.0\nEXEC\t/srv\t./configure\n0.1\t{probe}\nEND\t2.0\t1.0\t0"));
+}
+
+#[test]
+fn an_error_that_work_follows_and_nothing_confirms_is_no_failure() {
+    let probe = "<1>probe.c:1:10: fatal error: fast.h: No such file or directory\ncompilation terminated.";
+    check(Failed, probe);
+    let analysis = check(Unknown, &format!("{probe}\ngcc -c main.c\ngcc -o app main.o"));
+    assert_eq!(analysis.problems[0].severity, Severity::Warning);
+    check(Unknown, &format!("{TRACEBACK}\n<1>ModuleNotFoundError: No module named 'fast'\nusing the slow path"));
 }
 
 #[test]

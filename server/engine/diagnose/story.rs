@@ -10,10 +10,10 @@ use crate::engine::structure::{Finding, Moment, Structure};
 
 /// A recovery forgives the messages above it, as long as they are no further apart than this.
 const RECOVERY_REACH: u32 = 12;
-/// Parallel jobs finish after an error. More work than this, and no word of failure, means that the build went on.
+/// Parallel jobs finish after an error. More work than this, and then a success, means that the build went on.
 const WORK_AFTER_A_FATAL_ERROR: u32 = 12;
-/// A tool's success ends the log if no more than this many lines of unknown meaning follow.
-const LINES_AFTER_SUCCESS: usize = 25;
+/// A tool's success or error ends the log if no more than this many lines of unknown meaning follow.
+const LINES_AFTER_THE_END: usize = 25;
 /// A crash is the last word of a log if no more than this many follow.
 const LINES_AFTER_CRASH: usize = 2;
 /// Bounds the search for those lines.
@@ -140,25 +140,25 @@ impl<'a> Story<'a> {
 
     /// Whether the event shows a failure even if nothing says so afterwards.
     pub fn is_fatal(&self, event: &Event) -> bool {
-        let work_after = self.structure.signals.work - event.finding.last().work;
-        let ends_the_work = match event.role() {
-            Role::Cause if self.is_cut_off => work_after == 0 && self.ends_after(event.end(), LINES_AFTER_CRASH),
-            Role::Cause => work_after <= WORK_AFTER_A_FATAL_ERROR,
-            // A traceback or a crash is the last thing that a program prints, even in the middle of a step.
-            Role::Clue => {
-                let Event { finding, meaning, .. } = event;
-                let is_traceback = event.found_by.priority >= 0 && finding.lines.start() < finding.lines.end();
-                // Programs also log a traceback and go on, so only a sure sign of death may have lines after it.
-                let is_deadly = meaning.weight >= 3;
-                let lines_after = if is_deadly && !is_traceback && !self.is_cut_off { LINES_AFTER_CRASH } else { 0 };
-                (is_traceback || is_deadly)
-                    && meaning.severity.is_none()
-                    && work_after == 0
-                    && self.ends_after(event.end(), lines_after)
-            }
-            _ => false,
+        let Event { finding, meaning, found_by, .. } = *event;
+        let is_traceback =
+            found_by.role == Role::Clue && found_by.priority >= 0 && finding.lines.start() < finding.lines.end();
+        // Programs also log an error and go on, so the less sure the sign, the fewer lines may follow it.
+        let lines_after = match event.role() {
+            Role::Clue if meaning.severity.is_some() => return false,
+            Role::Clue if is_traceback => 0,
+            Role::Cause if is_traceback && found_by.innermost_last => 0,
+            Role::Cause if !self.is_cut_off => LINES_AFTER_THE_END,
+            Role::Cause => LINES_AFTER_CRASH,
+            Role::Clue if meaning.weight >= 3 && !self.is_cut_off => LINES_AFTER_CRASH,
+            Role::Clue if meaning.weight >= 3 => 0,
+            _ => return false,
         };
-        ends_the_work && !event.forgiven && !self.went_on(event)
+        // Where jobs run on after an error, their runner says in the end that it failed.
+        finding.last().work == self.structure.signals.work
+            && !event.forgiven
+            && !self.went_on(event)
+            && self.ends_after(event.end(), lines_after)
     }
 
     /// Whether at most `most` lines follow `line`, apart from blanks, noise and the rest of a success's message.
@@ -181,7 +181,7 @@ impl<'a> Story<'a> {
                 let Meaning { role, severity, weight, .. } = event.meaning;
                 matches!(role, Role::Cause | Role::Clue) && !event.forgiven && severity.is_none() && *weight >= 0
             };
-            let is_last = is_verdict || (self.ends_after(success.line, LINES_AFTER_SUCCESS) && !later.any(is_trouble));
+            let is_last = is_verdict || (self.ends_after(success.line, LINES_AFTER_THE_END) && !later.any(is_trouble));
             !self.is_cut_off && success.work == signals.work && is_last
         });
 

@@ -58,9 +58,11 @@ impl Block {
         let record = line.record();
         let text = line.beyond(self.indent);
         let hit = record.hit.map(|hit| hit.pattern.rule);
+        // A rule with a context may turn out not to apply.
+        let is_sure_boundary = |rule: &Rule| rule.is_boundary() && rule.context.is_none();
         if line.number - self.head.line > rule.max_lines.unwrap_or(MOST_BODY_LINES).min(MOST_BODY_LINES)
             || (record.stream != self.stream && !text.is_empty())
-            || hit.is_some_and(|hit| hit == self.hit.pattern.rule || catalogue[hit].is_boundary())
+            || hit.is_some_and(|hit| hit == self.hit.pattern.rule || is_sure_boundary(&catalogue[hit]))
         {
             Fit::Outside
         } else if rule.last.as_ref().is_some_and(|last| last.is_match(text)) {
