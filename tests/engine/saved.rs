@@ -1,6 +1,6 @@
 //! Logs as people really save them give what the clean log gives.
 
-use crate::{PIP_CYTHON, SHOWCASE, analyze, findings};
+use crate::{PIP_CYTHON, SHOWCASE, analyze, findings, lines, word};
 
 const MAKE: &str = "make[1]: Entering directory '/srv/café'
 gcc -c größe.c
@@ -83,6 +83,9 @@ fn lines_that_powershell_wrapped_are_joined() {
     let mut analysis = analyze(wrapped.join("\r\n"));
     assert_eq!(analysis.headline(&analysis.problems[0]), "ModuleNotFoundError: No module named 'numpy'");
     assert_eq!(analysis.problems[0].line, 6);
-    analysis = analyze(wrapped[1..].join("\r\n"));
-    assert!(analysis.problems.iter().all(|problem| !analysis.headline(problem).contains("numpy")));
+    // Without that first line, or long after it, a blank at the end of a line means nothing.
+    for before in [String::new(), format!("{}\n{}", wrapped[0], lines(0..600, word))] {
+        analysis = analyze(before + &wrapped[1..].join("\r\n"));
+        assert!(analysis.problems.iter().all(|problem| !analysis.headline(problem).contains("numpy")));
+    }
 }

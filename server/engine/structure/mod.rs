@@ -61,21 +61,37 @@ pub struct Structure {
 impl Structure {
     pub fn extend(&mut self, catalogue: &Catalogue, chunks: impl IntoIterator<Item = Arc<Chunk>>) {
         for chunk in chunks {
-            let unread = if self.unwrapper.is_some() { 0 } else { self.read_chunk(catalogue, Arc::clone(&chunk)) };
-            for index in unread..chunk.records.len() {
-                if let Some(whole) = self.unwrapper.as_mut().and_then(|lines| lines.take(catalogue, &chunk, index)) {
-                    self.read_chunk(catalogue, Arc::new(whole));
+            let mut index = 0;
+            while index < chunk.records.len() {
+                let Some(unwrapper) = &mut self.unwrapper else {
+                    index = self.read_chunk(catalogue, &chunk, index);
+                    continue;
+                };
+                if unwrapper.is_idle() {
+                    self.stop_unwrapping(catalogue);
+                    continue;
                 }
+                if let Some(whole) = unwrapper.take(catalogue, &chunk, index) {
+                    self.read_chunk(catalogue, &Arc::new(whole), 0);
+                }
+                index += 1;
             }
         }
     }
 
-    /// Returns how many lines it has read: it stops where wrapped text begins.
-    fn read_chunk(&mut self, catalogue: &Catalogue, chunk: Arc<Chunk>) -> usize {
-        self.window.push(self.table.line_count(), Arc::clone(&chunk));
-        let mut markers = chunk.markers.iter().peekable();
-        for (index, record) in chunk.records.iter().enumerate() {
-            let line = Line { number: self.table.line_count(), chunk: &chunk, index };
+    fn stop_unwrapping(&mut self, catalogue: &Catalogue) {
+        if let Some(whole) = self.unwrapper.as_mut().and_then(|unwrapper| unwrapper.finish(catalogue)) {
+            self.read_chunk(catalogue, &Arc::new(whole), 0);
+        }
+        self.unwrapper = None;
+    }
+
+    /// Reads from line `first` to the end or to where wrapped text begins, and returns the index of the next line.
+    fn read_chunk(&mut self, catalogue: &Catalogue, chunk: &Arc<Chunk>, first: usize) -> usize {
+        self.window.push(self.table.line_count(), first, Arc::clone(chunk));
+        let mut markers = chunk.markers.iter().skip_while(|marker| marker.index < first).peekable();
+        for (index, record) in chunk.records.iter().enumerate().skip(first) {
+            let line = Line { number: self.table.line_count(), chunk, index };
             self.table.push(record.shape, line.text().is_empty());
             if let Some(time) = record.time {
                 self.timeline.advance(line.number, time);
@@ -97,9 +113,7 @@ impl Structure {
 
     /// Closes what the log left open.
     pub fn end(&mut self, catalogue: &Catalogue) {
-        if let Some(whole) = self.unwrapper.as_mut().and_then(|lines| lines.finish(catalogue)) {
-            self.read_chunk(catalogue, Arc::new(whole));
-        }
+        self.stop_unwrapping(catalogue);
         self.close_block(catalogue);
         let line = self.table.line_count().saturating_sub(1);
         self.steps.end(Place { line, time: self.timeline.now(), ..Place::default() });

@@ -9,6 +9,8 @@ use crate::engine::scan::match_line;
 /// No console is narrower or wider.
 const WIDTHS: std::ops::RangeInclusive<usize> = 20..=400;
 const MOST_PIECES: usize = 60;
+/// After this many lines without a wrap between words, the program that wrote to the console has ended.
+const MOST_UNWRAPPED_LINES: u32 = 500;
 
 #[derive(Clone, Default)]
 pub struct Unwrapper {
@@ -16,11 +18,17 @@ pub struct Unwrapper {
     width: usize,
     /// The pieces of a line that may go on.
     pieces: Vec<(Arc<Chunk>, usize)>,
+    lines_since_wrap: u32,
 }
 
 impl Unwrapper {
+    pub fn is_idle(&self) -> bool {
+        self.lines_since_wrap > MOST_UNWRAPPED_LINES
+    }
+
     /// Takes a line, and gives the whole line before it once that is known to have ended.
     pub fn take(&mut self, catalogue: &Catalogue, chunk: &Arc<Chunk>, index: usize) -> Option<Chunk> {
+        self.lines_since_wrap += 1;
         let whole = if self.goes_on_with(chunk.text(&chunk.records[index])) { None } else { self.finish(catalogue) };
         self.pieces.push((Arc::clone(chunk), index));
         whole
@@ -50,6 +58,10 @@ impl Unwrapper {
             self.width = self.width.max(length);
         }
         let word = next.iter().take_while(|byte| **byte != b' ').count();
-        length <= self.width && length + word + 1 >= self.width
+        let is_wrapped = length <= self.width && length + word + 1 >= self.width;
+        if is_wrapped {
+            self.lines_since_wrap = 0;
+        }
+        is_wrapped
     }
 }

@@ -12,8 +12,8 @@ pub const REACH: u32 = 640;
 
 #[derive(Clone, Default)]
 pub struct Window {
-    /// Each chunk with the number of its first line.
-    chunks: VecDeque<(u32, Arc<Chunk>)>,
+    /// Each chunk with the number and the index of the first line that is read from it.
+    chunks: VecDeque<(u32, usize, Arc<Chunk>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,16 +24,16 @@ pub struct Line<'a> {
 }
 
 impl Window {
-    pub fn push(&mut self, first_line: u32, chunk: Arc<Chunk>) {
-        while self.chunks.get(1).is_some_and(|(second, _)| second + REACH <= first_line) {
+    pub fn push(&mut self, first_line: u32, first_index: usize, chunk: Arc<Chunk>) {
+        while self.chunks.get(1).is_some_and(|(second, ..)| second + REACH <= first_line) {
             self.chunks.pop_front();
         }
-        self.chunks.push_back((first_line, chunk));
+        self.chunks.push_back((first_line, first_index, chunk));
     }
 
     pub fn line(&self, number: u32) -> Line<'_> {
-        let (first, chunk) = &self.chunks[self.chunks.partition_point(|(first, _)| *first <= number) - 1];
-        Line { number, chunk, index: (number - first) as usize }
+        let (first, first_index, chunk) = &self.chunks[self.chunks.partition_point(|(first, ..)| *first <= number) - 1];
+        Line { number, chunk, index: first_index + (number - first) as usize }
     }
 }
 

@@ -33,8 +33,8 @@ fn row(runner: &Runner, name: &str, write: impl Fn(usize) -> Result<()>) -> Resu
     let log = &runner.0.join("input.log");
     write(1)?;
     let size = fs::metadata(log)?.len() as usize / MEGABYTE;
-    let (time, memory) = (runner.seconds(CHECK, log, 9)?, runner.megabytes(CHECK, log)?);
-    let rg = time / runner.seconds(RG, log, 9)?;
+    let [time, rg] = runner.race([(CHECK, log), (RG, log)], 15)?;
+    let (rg, memory) = (time / rg, runner.megabytes(CHECK, log)?);
     let (lnav, share) = (runner.seconds(LNAV, log, 3)? / time, memory / runner.megabytes(LNAV, log)?);
     let printing = runner.seconds(LNAV_PRINTING, log, 1)? / time;
     write(10)?;
@@ -50,11 +50,11 @@ fn row(runner: &Runner, name: &str, write: impl Fn(usize) -> Result<()>) -> Resu
 pub fn each_interface(runner: &Runner, joined: &[u8]) -> Result<()> {
     let big = &inputs::write(runner.0.join("big.log"), [joined])?;
     let small = &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/logs/pip-cython.log");
-    let rg = runner.seconds(RG, big, 9)?;
-    heading(&["Interface", "Small log", "Joined logs", &format!("Times rg's {}", milliseconds(rg))]);
+    let plain = big;
+    heading(&["Interface", "Small log", "Share of rg's on the joined logs", "Joined logs", "Times rg's"]);
     let row = |name: &str, words: &[&str], small: &Path, big: &Path| {
-        let (small, big) = (runner.seconds(words, small, 31)?, runner.seconds(words, big, 5)?);
-        println!("| {name} | {} | {} | {:.1} |", milliseconds(small), milliseconds(big), big / rg);
+        let (small, [big, rg]) = (runner.seconds(words, small, 31)?, runner.race([(words, big), (RG, plain)], 7)?);
+        println!("| {name} | {} | {:.2} | {} | {:.1} |", milliseconds(small), small / rg, milliseconds(big), big / rg);
         Ok::<_, Box<dyn std::error::Error>>(())
     };
     for format in ["json", "text", "sarif", "github", "markdown"] {

@@ -43,6 +43,16 @@ impl Runner<'_> {
         Ok(percentile((0..runs).map(run).collect::<Result<_>>()?, 50))
     }
 
+    /// The median times of two commands that take turns, so that a busy moment hits both.
+    pub fn race(&self, rivals: [(&[&str], &Path); 2], runs: usize) -> Result<[f64; 2]> {
+        let mut times = [Vec::new(), Vec::new()];
+        for turn in 0..2 * runs {
+            let (words, log) = rivals[turn % 2];
+            times[turn % 2].push(self.seconds(words, log, 1)?);
+        }
+        Ok(times.map(|times| percentile(times, 50)))
+    }
+
     /// The peak resident memory in megabytes.
     pub fn megabytes(&self, words: &[&str], log: &Path) -> Result<f64> {
         self.seconds(&[&["/usr/bin/time", "--quiet", "--format=%M", "--output=memory"], words].concat(), log, 1)?;
