@@ -54,6 +54,7 @@ pub struct Message {
     /// The rule that last showed the machine's package manager.
     pub(super) manager: Option<RuleId>,
     pub(super) meaning: OnceLock<Meaning>,
+    pub(super) captures: OnceLock<Captures>,
     pub(super) source: OnceLock<Option<Box<Source>>>,
 }
 
@@ -148,7 +149,11 @@ impl Message {
     }
 
     /// The values that all of the message's rules take from it.
-    pub fn captures(&self, catalogue: &Catalogue) -> Captures {
+    pub fn captures(&self, catalogue: &Catalogue) -> &Captures {
+        self.captures.get_or_init(|| self.capture(catalogue))
+    }
+
+    fn capture(&self, catalogue: &Catalogue) -> Captures {
         let head = &self.line(self.head).trim_ascii_start().as_bytes()[usize::from(self.hit.tag)..];
         let mut captures = catalogue[self.hit.pattern].captures(head).unwrap_or_default();
         if let Some(focus) = catalogue[self.hit.pattern.rule].focus.as_ref().filter(|_| self.focus != self.head) {
@@ -180,7 +185,7 @@ impl Message {
                 !source.path.starts_with('<')
                     && !FOREIGN_PATHS.iter().any(|part| source.path.replace('\\', "/").contains(part))
             };
-            let stated = located(&self.captures(catalogue));
+            let stated = located(self.captures(catalogue));
             if stated.as_ref().is_some_and(is_own) {
                 return stated;
             }

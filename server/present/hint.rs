@@ -29,7 +29,7 @@ pub fn hint(analysis: &Analysis, problem: &Problem, files: &dyn BuildFiles) -> H
     let catalogue = &analysis.catalogue;
     let message = &problem.message;
     let (manager, directory) = (message.package_manager(catalogue), message.directory());
-    let mut captures = message.captures(catalogue);
+    let mut captures = message.captures(catalogue).clone();
     if let Some(source) = analysis.source(problem) {
         captures.set("path", source.path);
         source.line.into_iter().for_each(|line| captures.set("line", line.to_string()));

@@ -32,8 +32,15 @@ pub fn repeats(shapes: &[u32]) -> Vec<Repeat> {
             continue;
         }
         let (earlier, later) = (&shapes[..shapes.len() - period], &shapes[period..]);
-        let end = line + common_start(&earlier[line - period..], &later[line - period..], budget);
-        let start = line - common_end(&earlier[..line - period], &later[..line - period], budget);
+        // A whole block around this line reaches half its length up or down, which a few lines there can rule out.
+        let (here, reach) = (line - period, (period - 1) / 2);
+        let probe = |places: Range<usize>| later.get(places.clone()).is_some_and(|lines| *lines == earlier[places]);
+        let width = reach.min(8);
+        if !probe(here + reach - width..here + reach) && !(here >= reach && probe(here - reach..here - reach + width)) {
+            continue;
+        }
+        let end = line + common_start(&earlier[here..], &later[here..], budget);
+        let start = line - common_end(&earlier[..here], &later[..here], budget);
         budget = budget.saturating_sub(end - start);
         tried = (period, end);
         let lines = start..end - (end - start) % period;

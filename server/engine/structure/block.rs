@@ -162,6 +162,7 @@ pub fn one_line_message(hit: Hit, text: String, surroundings: &Surroundings) -> 
         directory: surroundings.directory(),
         manager: surroundings.manager,
         meaning: OnceLock::new(),
+        captures: OnceLock::new(),
         source: OnceLock::new(),
     }
 }
