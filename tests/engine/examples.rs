@@ -32,7 +32,7 @@ fn each_rule_has_an_example() {
 }
 
 #[test]
-fn no_pattern_runs_on_every_line() {
+fn hardly_any_pattern_runs_on_every_line() {
     let catalogue = Catalogue::builtin();
     let on_lines = catalogue.rules().filter(|rule| rule.runs_on_lines() && rule.role != Role::Guess);
     let is_costly = |pattern: &Pattern| pattern.trigger.literals.is_empty() && pattern.trigger.start.allows(&[1; 99]);
