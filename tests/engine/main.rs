@@ -6,6 +6,7 @@ mod folds;
 mod invariants;
 mod limits;
 mod outcomes;
+mod patterns;
 mod properties;
 mod saved;
 mod stories;

@@ -27,7 +27,7 @@ fn everything(analysis: &Analysis) -> String {
     format!("{:#?}", (findings(analysis), &analysis.steps, &analysis.gaps, analysis.folds()))
 }
 
-fn cases(cases: u32) -> Config {
+pub fn cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
