@@ -36,7 +36,8 @@ pub fn repeats(shapes: &[u32]) -> Vec<Repeat> {
         let (here, reach) = (line - period, (period - 1) / 2);
         let probe = |places: Range<usize>| later.get(places.clone()).is_some_and(|lines| *lines == earlier[places]);
         let width = reach.min(8);
-        if !probe(here + reach - width..here + reach) && !(here >= reach && probe(here - reach..here - reach + width)) {
+        let goes_down = probe(here + reach - width..here + reach);
+        if !(goes_down || here >= reach && probe(here - reach..here - reach + width)) {
             continue;
         }
         let end = line + common_start(&earlier[here..], &later[here..], budget);
