@@ -83,6 +83,18 @@ export class Workbench {
     }, patience);
   }
 
+  /** Clicks open the first closed fold, which is on `number`. A click is lost while VS Code renews its folds. */
+  unfold(number) {
+    const isOpen = ({ line, folded, label }) => line === number && !folded && !label;
+    return until(async () => {
+      const isClosed = (await this.rows()).some(({ line, folded }) => line === number && folded);
+      if (isClosed) await this.editor.locator(".codicon-folding-collapsed").first().click({ timeout: TRY_MS });
+      await this.row(isOpen, TRY_MS);
+      await pause(1000);
+      await this.row(isOpen, 0);
+    });
+  }
+
   verdict(pattern) {
     return this.sees(VERDICT, pattern);
   }

@@ -21,8 +21,7 @@ export default function (feature) {
   feature("what the user opened stays open as the log grows, and new noise closes", async ({ code, open }) => {
     const file = await open("grows.log", text(progress(1, 20), failure().slice(0, -1)));
     const { line: first } = await code.row(({ folded }) => folded);
-    await code.editor.locator(".codicon-folding-collapsed").first().click();
-    await code.row(({ line, folded, label }) => line === first && !folded && !label);
+    await code.unfold(first);
     fs.appendFileSync(file, text(progress(21, 300), failure().at(-1)));
     await code.row(({ line, folded, label }) => line > 20 && folded && label);
     await code.row(({ line }) => line === 10);
