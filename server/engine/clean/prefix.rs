@@ -179,19 +179,19 @@ fn named(cursor: Cursor) -> Option<Cursor> {
     let (name, rest) = cursor.run(|byte| IN_NAMES[usize::from(byte)])?;
     let is_replica = matches!(name, [_, .., b'-' | b'_', b'1'..=b'9']);
     let is_path = || name.contains(&b'/');
-    let task =
-        |rest: Cursor<'_>| ["build:", "test:", "lint:", "typecheck:"].into_iter().find(|task| rest.tag(task).is_some());
     let rest = match rest.0.split_first()? {
         (b'>', rest) if !is_path() => Cursor(rest),
         (b' ' | b'|', _) if is_replica && !is_path() => rest.blanks().tag("|")?,
-        (separator @ (b':' | b' '), rest) => {
-            let rest = Cursor(rest).tag(task(Cursor(rest))?)?;
-            (*separator == b':' || is_path()).then_some(rest)?
-        }
+        (b':', rest) => task(Cursor(rest))?,
+        (b' ', rest) if is_path() => task(Cursor(rest))?,
         _ => return None,
     };
     let is_name = name.len() > 2 && (name[0].is_ascii_alphanumeric() || name[0] == b'@');
     rest.separator().filter(|_| is_name && name.iter().any(u8::is_ascii_lowercase))
+}
+
+fn task(cursor: Cursor) -> Option<Cursor> {
+    ["build:", "test:", "lint:", "typecheck:"].into_iter().find_map(|task| cursor.tag(task))
 }
 
 /// `DEBUG util.py:446:  `.

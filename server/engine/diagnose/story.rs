@@ -11,7 +11,7 @@ use crate::engine::structure::{Finding, Moment, Structure};
 /// A recovery forgives the messages above it, as long as they are no further apart than this.
 const RECOVERY_REACH: u32 = 12;
 /// Parallel jobs finish after an error. More work than this, and then a success, means that the build went on.
-const WORK_AFTER_A_FATAL_ERROR: u32 = 12;
+const WORK_AFTER_A_FAILURE: u32 = 12;
 /// A tool's success or error ends the log if no more than this many lines of unknown meaning follow.
 const LINES_AFTER_THE_END: usize = 25;
 /// A crash is the last word of a log if no more than this many follow.
@@ -189,7 +189,7 @@ impl<'a> Story<'a> {
             // A script that carried on to a good end may have expected the failure. Only a wrapper would know.
             let is_confirmed = self.events.iter().any(|event| event.is_failure() && event.found_by.is_boundary());
             let carried_on = final_success
-                .is_some_and(|success| success.work - failure.work.min(success.work) > WORK_AFTER_A_FATAL_ERROR);
+                .is_some_and(|success| success.work - failure.work.min(success.work) > WORK_AFTER_A_FAILURE);
             return if carried_on && !is_confirmed {
                 (Outcome::Unknown, None)
             } else {

@@ -10,6 +10,8 @@ use crate::lsp::snapshot::Snapshot;
 pub const SOURCE: &str = "buildlog";
 /// VS Code keeps no more, and Neovim slows down with each.
 pub const MAX_DIAGNOSTICS: usize = 1000;
+/// Room is left for the notice.
+const MAX_SHOWN: usize = MAX_DIAGNOSTICS - 1;
 const MAX_TRAIL: usize = 20;
 
 pub fn of_log(log: &Snapshot) -> Vec<Diagnostic> {
@@ -26,17 +28,17 @@ pub fn of_log(log: &Snapshot) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// The problems that get a diagnostic. Room is left for the notice.
+/// The problems that get a diagnostic.
 pub fn shown(log: &Snapshot) -> Vec<&Problem> {
     let problems = &log.analysis.problems;
-    let (first, rest) = problems.split_at(problems.len().min(MAX_DIAGNOSTICS - 1));
+    let (first, rest) = problems.split_at(problems.len().min(MAX_SHOWN));
     // However many warnings there are, the lines that lead back to the root cause keep their place.
     let trail: Vec<_> = rest.iter().filter(|problem| problem.caused_by == Some(0)).take(MAX_TRAIL).collect();
     first[..first.len() - trail.len()].iter().chain(trail).collect()
 }
 
 pub fn cap_notice(log: &Snapshot) -> Option<String> {
-    match log.analysis.omitted + (log.analysis.problems.len() - shown(log).len()) as u64 {
+    match log.analysis.omitted + log.analysis.problems.len().saturating_sub(MAX_SHOWN) as u64 {
         0 => None,
         1 => Some("1 less important finding is not shown.".into()),
         hidden => Some(format!("{hidden} less important findings are not shown.")),
